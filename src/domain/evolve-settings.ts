@@ -1,0 +1,20 @@
+import { z } from "zod";
+
+/** All that decides what evolve makes of a problem: the same problem and settings give the same suite. */
+export const evolveSettingsSchema = z.object({
+  /** The most rounds of search. 0 only clusters and prunes. */
+  rounds: z.int().min(0).max(100).default(6),
+  max_tests: z.int().min(1).max(10_000).default(40),
+  seed: z.int().default(0),
+  /** Default: the method's own. `random` is the baseline that the benchmark compares against. */
+  selection: z.enum(["cover", "kmeans", "per-pattern", "random"]).optional(),
+  /** Off admits every input that a reference answers. It exists to measure what the checks are worth. */
+  validity: z.boolean().default(true),
+  /** The share of each problem's solutions that evolve does not see, so that `audit` can score on them. */
+  holdout: z.number().min(0).max(0.9).default(0),
+  method: z.enum(["default", "robusttests", "evolvecoder"]).default("default"),
+  model: z.string().min(1).optional(),
+  job_tokens: z.int().positive().optional(),
+  problem_tokens: z.int().positive().optional(),
+});
+export type EvolveSettings = z.infer<typeof evolveSettingsSchema>;

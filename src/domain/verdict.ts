@@ -1,0 +1,15 @@
+import { z } from "zod";
+
+/** What can happen to a solution. A fault of the service is an error, never one of these. */
+export const verdictSchema = z.enum([
+  "accepted",
+  "wrong_answer",
+  "runtime_error",
+  "time_limit",
+  "memory_limit",
+  "output_limit",
+  "compile_error",
+  "no_code",
+  "skipped",
+]);
+export type Verdict = z.infer<typeof verdictSchema>;

@@ -1,0 +1,52 @@
+import type { Input } from "../domain/test.js";
+import type { Random } from "./random.js";
+
+/** What can be said of an input before any solution runs on it. */
+export interface Assessment {
+  /**
+   * - `illegal`: it breaks a known rule, and is dropped.
+   * - `stated`: it keeps every rule of a statement that was understood in full.
+   * - `familiar`: it keeps the known rules and shows nothing that the given tests lack.
+   * - `novel`: it keeps the known rules but has traits that nothing vouches for, so solutions must agree on it.
+   */
+  standing: "illegal" | "stated" | "familiar" | "novel";
+  /** For the test's provenance. */
+  reason: string;
+  /**
+   * Each way in which it leaves what is vouched for, such as `n: negative`. Inputs that share a trait are judged
+   * together: where solutions often fall out over a trait, all inputs with it are refused.
+   */
+  traits: string[];
+}
+
+export interface ProposalContext<In extends Input = Input> {
+  /** From 1. */
+  round: number;
+  /** How many inputs to propose. Repeats and illegal ones are dropped afterwards. */
+  count: number;
+  random: Random;
+  /** Inputs worth breeding from: the given ones, and those that reached a new branch, output or signature. */
+  parents: readonly In[];
+}
+
+/** A source of candidate inputs. */
+export interface Proposer<In extends Input = Input> {
+  name: string;
+  /** Its weight in a round's budget of inputs. */
+  share(round: number): number;
+  propose(context: ProposalContext<In>): In[] | Promise<In[]>;
+}
+
+/** What evolve believes about one problem's inputs, and its ways of making more. */
+export interface InputSpace<In extends Input = Input> {
+  /** For the curator: a line for each variable or rule. */
+  description: string[];
+  /** Sentences of the statement that promise something which was not understood. */
+  unread: string[];
+  proposers: Proposer<In>[];
+  assess(input: In): Assessment;
+  /** Smaller inputs like this one, the boldest cuts first. */
+  shrink(input: In): In[];
+  /** A few inputs of the largest legal size, to expose slow solutions. They are run apart from the search. */
+  largest(random: Random): In[];
+}

@@ -1,0 +1,109 @@
+import type { Language, Program } from "../domain/program.js";
+import type { CallInput, ScriptTest } from "../domain/test.js";
+import type { Value } from "../domain/value.js";
+
+export interface StdioCase {
+  input: string;
+  argv?: string[];
+  /** Put in the scratch folder first: relative path to base64. */
+  files?: Record<string, string>;
+  /** Read back from the scratch folder afterwards. */
+  fetch?: string[];
+}
+
+/** One thing to run. It never holds an expected answer, except inside a script, which has its own process. */
+export type Case = StdioCase | CallInput | Pick<ScriptTest, "script" | "beside">;
+
+/** Limits for each case. */
+export interface Limits {
+  cpuMs: number;
+  memoryMb: number;
+  outputBytes: number;
+  /** Default: generous, and scaled to `cpuMs`. */
+  wallMs?: number;
+}
+
+export interface RunRequest {
+  program: Program;
+  /** A function, or a method of `class Solution`. Scripts also know it as `candidate`. */
+  entryPoint?: string;
+  /** The problem's prompt. In a script, its helpers win over the solution's names. */
+  prompt?: string;
+  cases: Case[];
+  limits: Limits;
+  /** After this many time-outs the remaining cases are skipped. Default: never. */
+  maxTimeouts?: number;
+  /** Skip the remaining cases after one whose status is not `ok`. */
+  stopOnFailure?: boolean;
+  /** Give each case a process of its own, even where sharing one looks safe. */
+  exact?: boolean;
+  /** Replaces the seed of `random` and, where the runtime allows, the hash order, to expose unstable output. */
+  seed?: number;
+  /** Return each case's standard error, cut to size. */
+  stderr?: boolean;
+  probe?: Probe;
+}
+
+/**
+ * Measurements for evolve's search, never used for a reward: a hostile solution could falsify them.
+ * A language that lacks one ignores it and leaves the outcome's field out.
+ */
+export interface Probe {
+  /**
+   * The most steps (loop turns and function calls) for a case; one more is a `time_limit`. Unlike CPU time, steps
+   * are the same on every run, and an endless loop costs little.
+   */
+  fuel?: number;
+  coverage?: boolean;
+  /** Record the arguments that scripts pass to the entry point. */
+  calls?: boolean;
+  /** Let call cases share one loaded module where a solution's own code gives no sign of keeping state. */
+  reuse?: boolean;
+}
+
+export type Status =
+  | "ok"
+  /** A script's own assertion did not hold. */
+  | "failed"
+  | "runtime_error"
+  | "time_limit"
+  | "memory_limit"
+  | "output_limit"
+  | "compile_error"
+  | "skipped";
+
+export interface Outcome {
+  status: Status;
+  cpuMs: number;
+  /** Of a stdio case, also where it failed. */
+  stdout?: string;
+  stderr?: string;
+  exitCode?: number;
+  /** What a call returned. */
+  value?: Value;
+  /** The exception, signal or compiler message, cut to size. */
+  error?: string;
+  /** The fetched files that exist: path to base64. */
+  files?: Record<string, string>;
+  steps?: number;
+  /** One number for each branch taken, which also tells once from a few times and from many. */
+  coverage?: number[];
+  calls?: CallInput[];
+}
+
+export interface RunOptions {
+  /** Waiting `grade` work always starts before waiting `evolve` work. Default: grade. */
+  priority?: "grade" | "evolve";
+  /** Drops the run if it has not started, and rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+/** Runs untrusted programs in the jail. */
+export interface Sandbox {
+  /** One outcome for each case, in order. A fault of ours is thrown as a `NearmissError`, never returned. */
+  run(request: RunRequest, options?: RunOptions): Promise<Outcome[]>;
+  /** Starts the workers. Rejects where this language's toolchain, or the jail, is missing. */
+  ready(language?: Language): Promise<void>;
+  stats(): { workers: number; running: number; waiting: number; restarts: number };
+  close(): Promise<void>;
+}
