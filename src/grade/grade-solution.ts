@@ -1,0 +1,140 @@
+import { NearmissError } from "../domain/errors.js";
+import type { GradeOptions, GradeReply, Submission, TestResult } from "../domain/grading.js";
+import { DEFAULT_MAX_TIMEOUTS, LIMITS } from "../domain/limits.js";
+import { isStdio, type Suite } from "../domain/problem.js";
+import type { Language, Program } from "../domain/program.js";
+import { showInput, type Test } from "../domain/test.js";
+import type { Verdict } from "../domain/verdict.js";
+import type { Outcome, RunOptions, Sandbox } from "../sandbox/run.js";
+import { extractCode } from "./extract-code.js";
+import { caseOf, judgeOutcomes, limitsOf } from "./judge.js";
+import { withPrompt } from "./prompt.js";
+import { rewardOf, verdictOf } from "./rewards.js";
+import { cutToSize, showValue } from "./show.js";
+
+/** The options that change a suite's results, and so belong in a cache key. The others change only the reward. */
+export type SuiteOptions = Pick<GradeOptions, "max_timeouts" | "stop_at_first_failure" | "details">;
+
+function checkLanguage(suite: Suite, language: Language): void {
+  if (language === "cpp" && !isStdio(suite)) {
+    throw new NearmissError("invalid_input", "language: C++ solutions run only on stdio problems");
+  }
+  const scripts = suite.language ?? "python";
+  if (language !== scripts && suite.tests.some((test) => "script" in test)) {
+    throw new NearmissError("invalid_input", `language: this problem's script tests are ${scripts}, not ${language}`);
+  }
+}
+
+/** The program in a submission, or undefined if it holds no code. */
+export function programOf(suite: Suite, submission: Submission): Program | undefined {
+  const { code, completion, language = suite.language ?? "python" } = submission;
+  if ((code === undefined) === (completion === undefined)) {
+    throw new NearmissError("invalid_input", "give one of code and completion");
+  }
+  checkLanguage(suite, language);
+  const prompt = (suite.language ?? language) === language ? suite.prompt : undefined;
+  const found = code ?? extractCode(completion ?? "", { language, entryPoint: suite.entry_point, prompt });
+  if (found !== undefined && found.length > LIMITS.codeBytes) {
+    throw new NearmissError("too_large", `the code is longer than ${LIMITS.codeBytes} characters`);
+  }
+  return found?.trim() ? { language, code: found } : undefined;
+}
+
+function detailsOf(test: Test, outcome: Outcome, language: Language): Partial<TestResult> {
+  const error = [...new Set([outcome.stderr?.trim(), outcome.error?.trim()])].filter(Boolean).join("\n");
+  const details: Partial<TestResult> = { input: cutToSize(showInput(test)) };
+  if ("output" in test) details.expected = cutToSize(test.output);
+  if ("expected" in test) details.expected = showValue(test.expected, language);
+  if (outcome.value !== undefined) details.output = showValue(outcome.value, language);
+  else if (outcome.stdout !== undefined) details.output = cutToSize(outcome.stdout);
+  if (error) details.error = cutToSize(error);
+  return details;
+}
+
+async function runTests(
+  sandbox: Sandbox,
+  suite: Suite,
+  tests: Test[],
+  program: Program,
+  options: SuiteOptions,
+  runOptions?: RunOptions,
+): Promise<TestResult[]> {
+  const { language } = program;
+  const request = {
+    program,
+    entryPoint: suite.entry_point,
+    prompt: suite.prompt,
+    cases: tests.map(caseOf),
+    limits: limitsOf(suite),
+    maxTimeouts: options.max_timeouts ?? DEFAULT_MAX_TIMEOUTS,
+    stopOnFailure: options.stop_at_first_failure,
+    stderr: options.details,
+  };
+  const outcomes = await sandbox.run(request, runOptions);
+  const verdicts = await judgeOutcomes(sandbox, { ...suite, language }, tests, outcomes, runOptions);
+  return verdicts.map((verdict, at) => {
+    const outcome = outcomes[at] as Outcome;
+    const result = { verdict, cpu_ms: Math.round(outcome.cpuMs * 1000) / 1000 };
+    const explain = options.details && verdict !== "accepted" && verdict !== "skipped";
+    return explain ? { ...result, ...detailsOf(tests[at] as Test, outcome, language) } : result;
+  });
+}
+
+function unrun(tests: Test[], verdict: Verdict): TestResult[] {
+  return tests.map(() => ({ verdict, cpu_ms: 0 }));
+}
+
+/** One result for each test of a prepared suite. With no program, each is `no_code`. */
+export async function runSuite(
+  sandbox: Sandbox,
+  suite: Suite,
+  program: Program | undefined,
+  options: SuiteOptions = {},
+  runOptions?: RunOptions,
+): Promise<TestResult[]> {
+  const { tests } = suite;
+  if (!program) return unrun(tests, "no_code");
+  checkLanguage(suite, program.language);
+  const whole = withPrompt(program, suite);
+  if (!options.stop_at_first_failure) return runTests(sandbox, suite, tests, whole, options, runOptions);
+  // The jail cannot see a wrong answer, so tests go in batches that double: at most half of the work is wasted.
+  const results: TestResult[] = [];
+  while (results.length < tests.length) {
+    const batch = tests.slice(results.length, 2 * results.length + 1);
+    for (const result of await runTests(sandbox, suite, batch, whole, options, runOptions)) {
+      results.push(result);
+      if (result.verdict !== "accepted") return results.concat(unrun(tests.slice(results.length), "skipped"));
+    }
+  }
+  return results;
+}
+
+/** The reply for a suite's results. The caller fills in `suite` and `cached`. */
+export function replyOf(
+  suite: Suite,
+  results: TestResult[],
+  options: GradeOptions = {},
+  referenceCpuMs?: number,
+): GradeReply {
+  const reply = {
+    reward: rewardOf(suite.tests, results, options, referenceCpuMs),
+    verdict: verdictOf(results),
+    passed: results.filter((result) => result.verdict === "accepted").length,
+    total: results.length,
+    suite: null,
+    tests: results,
+  };
+  return suite.tests.some((test) => "script" in test && test.beside) ? { ...reply, beside: true } : reply;
+}
+
+/** Grades a submission on a prepared suite. `speed_bonus` needs a reference's time: see `cpuMsOf`. */
+export async function gradeSolution(
+  sandbox: Sandbox,
+  suite: Suite,
+  submission: Submission,
+  options: GradeOptions & { referenceCpuMs?: number } = {},
+  runOptions?: RunOptions,
+): Promise<GradeReply> {
+  const results = await runSuite(sandbox, suite, programOf(suite, submission), options, runOptions);
+  return replyOf(suite, results, options, options.referenceCpuMs);
+}
