@@ -7,6 +7,8 @@ export const FLAG_BLOCKS = {
   several_answers: true,
   unstable_output: true,
   validator_broken: true,
+  reference_set_aside: false,
+  toolchain_missing: false,
   generator_broken: false,
   no_inputs: false,
   disputed: false,
@@ -42,7 +44,7 @@ export interface FaultReport {
   exposed_by?: { input: string; expected: string; output: string };
 }
 
-/** An input on which trusted solutions disagree. It never becomes a test. */
+/** An input on which trusted solutions disagree. */
 export interface Dispute {
   between: "references" | "rollouts";
   /** The smallest such input, as text cut to size. */
@@ -51,6 +53,8 @@ export interface Dispute {
   sides: { output: string; solutions: string[] }[];
   /** How many inputs split the solutions in this way. */
   count: number;
+  /** Such inputs could still become tests, because they are surely legal and others back the reference. */
+  kept: boolean;
 }
 
 /** Round 0 is the given suite. */
@@ -77,8 +81,11 @@ export interface ProposerReport {
 
 /** What evolve did to one problem. Every figure in it is in-sample. */
 export interface EvolveReport {
-  /** `hardened` only where the new suite catches a fault that the old one let through. */
-  outcome: "hardened" | "pruned" | "unchanged" | "flagged";
+  /**
+   * `hardened` only where the new suite catches a fault that the old one let through. `extended`: it has new tests,
+   * but no known fault shows that they gain anything.
+   */
+  outcome: "hardened" | "extended" | "pruned" | "unchanged" | "flagged";
   flags: Flag[];
   tests_before: number;
   tests_after: number;

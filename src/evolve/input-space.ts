@@ -17,6 +17,10 @@ export interface Assessment {
    * together: where solutions often fall out over a trait, all inputs with it are refused.
    */
   traits: string[];
+  /** For each trait, the chance from 0 to 1 that it makes an input illegal. Default: one half. */
+  doubts?: Record<string, number>;
+  /** Marks of legal variety, such as `n: at its upper bound`. Spare room in a suite goes to marks that it lacks. */
+  features?: string[];
 }
 
 export interface ProposalContext<In extends Input = Input> {
