@@ -1,0 +1,98 @@
+import { z } from "zod";
+import { checkShape } from "../domain/check-shape.js";
+import { messageOf } from "../domain/errors.js";
+import { type ParseOptions, parseJson } from "../domain/json.js";
+import type { Language, Solution } from "../domain/program.js";
+import { toNumber, type Value, view } from "../domain/value.js";
+import { invalid, type Row, type SourceRow } from "./containers/row.js";
+import type { Draft, ReadContext, Reader } from "./format.js";
+
+/** Other tools' JSON has no tags. */
+const FOREIGN: ParseOptions = { tags: false };
+
+/** An object's fields, less the nulls that data frames write for what a row lacks. */
+export function fieldsOf(value: Value): Row | undefined {
+  const seen = view(value);
+  if (seen.kind !== "dict") return undefined;
+  return Object.fromEntries(seen.entries.filter(([, item]) => item !== null));
+}
+
+export function parseRow(source: SourceRow, options: ParseOptions = FOREIGN): Row {
+  if ("error" in source) throw invalid(source.error);
+  const row = fieldsOf("row" in source ? source.row : parseJson(source.json, options));
+  if (!row) throw invalid("a row must be a JSON object");
+  return row;
+}
+
+export function hasColumns(row: Row, ...names: string[]): boolean {
+  return names.every((name) => name in row);
+}
+
+/** A string, or a number that stands for one: `7` and `7.0` are both "7". */
+export const idColumn = z.preprocess((value) => {
+  if (value === undefined) return value;
+  const seen = view(value as Value);
+  return seen.kind === "int" || seen.kind === "float" ? String(seen.value) : value;
+}, z.string().min(1));
+
+export const numberColumn = z.preprocess(
+  (value) => (value === undefined ? value : (toNumber(value as Value) ?? value)),
+  z.number(),
+);
+
+/** A column that holds its value either as it is or as JSON in a string. An empty string is no value. */
+export function jsonColumn<Schema extends z.ZodType>(schema: Schema, options = FOREIGN): z.ZodType<z.output<Schema>> {
+  return z.preprocess((value, context) => {
+    if (typeof value !== "string") return value ?? undefined;
+    try {
+      return value.trim() ? (parseJson(value, options) ?? undefined) : undefined;
+    } catch (error) {
+      context.addIssue({ code: "custom", message: messageOf(error) });
+      return z.NEVER;
+    }
+  }, schema) as z.ZodType<z.output<Schema>>;
+}
+
+/** A reader that checks the columns in `schema`, and keeps all the others as the problem's `extra`. */
+export function columnReader<Columns>(
+  schema: z.ZodType<Columns> & Pick<z.ZodObject, "shape">,
+  recognises: Reader["recognises"],
+  read: (columns: Columns, context: ReadContext, row: Row) => Draft | Promise<Draft>,
+): Reader {
+  const columns = Object.keys(schema.shape);
+  return {
+    columns,
+    recognises,
+    async read(row, context) {
+      const draft = await read(checkShape(schema, row), context, row);
+      const others = Object.entries(row).filter(([name]) => !columns.includes(name));
+      const extra = { ...Object.fromEntries(others), ...draft.extra };
+      return Object.keys(extra).length > 0 ? { ...draft, extra } : draft;
+    },
+  };
+}
+
+const LANGUAGE_NAMES: [RegExp, Language][] = [
+  [/^(?:py|python|pypy) ?(?:3[\d.]*)?$/, "python"],
+  [/^(?:js|javascript|node|nodejs|node\.js)$/, "javascript"],
+  [/^(?:cpp|c\+\+) ?\d*$/, "cpp"],
+];
+
+/** The language that a dataset means by a name, or undefined if it cannot be run. */
+export function languageNamed(name: string): Language | undefined {
+  return LANGUAGE_NAMES.find(([pattern]) => pattern.test(name.trim().toLowerCase()))?.[1];
+}
+
+/** The solution as a list of one, or of none where it is blank or cannot be run. */
+export function solutionIn(
+  name: string,
+  code: string | undefined,
+  label: Solution["label"],
+  context: ReadContext,
+): Solution[] {
+  if (!code?.trim()) return [];
+  const language = languageNamed(name);
+  if (language) return [label ? { language, code, label } : { language, code }];
+  context.leaveOut(`solutions in ${name}`);
+  return [];
+}

@@ -1,0 +1,33 @@
+import { z } from "zod";
+import { columnReader, hasColumns, idColumn, solutionIn } from "./columns.js";
+import type { Format } from "./format.js";
+
+const columns = z.object({
+  task_id: idColumn.optional(),
+  prompt: z.string(),
+  entry_point: z.string().min(1),
+  canonical_solution: z.string().optional(),
+  test: z.string(),
+});
+
+/** HumanEval's `test` only defines `check`; the harness calls it. */
+function checkScript(test: string, entryPoint: string): string {
+  const uncalled = /^def check\(/m.test(test) && !/^check\(/m.test(test);
+  return uncalled ? `${test}\ncheck(${entryPoint})\n` : test;
+}
+
+export const humaneval: Format = {
+  name: "humaneval",
+  reader: columnReader(
+    columns,
+    (row) => hasColumns(row, "prompt", "test", "entry_point"),
+    ({ task_id, prompt, entry_point, canonical_solution, test }, context) => ({
+      id: task_id,
+      statement: prompt,
+      entry_point,
+      prompt,
+      tests: [{ script: checkScript(test, entry_point) }],
+      solutions: solutionIn("python", canonical_solution && prompt + canonical_solution, "correct", context),
+    }),
+  ),
+};

@@ -1,0 +1,49 @@
+import { z } from "zod";
+import { type ParseOptions, VALUE_KEYS } from "../domain/json.js";
+import { inlineProblemSchema } from "../domain/problem.js";
+import { solutionSchema } from "../domain/program.js";
+import { testSchema } from "../domain/test.js";
+import { columnReader, idColumn, jsonColumn, solutionIn } from "./columns.js";
+import type { Format } from "./format.js";
+
+export const NEARMISS_JSON: ParseOptions = { exactUnder: [...VALUE_KEYS, "id"] };
+
+/** Data frames write null for each field that only other rows have. Only `expected` may really be null. */
+function withoutNulls(value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).filter(([key, item]) => item !== null || key === "expected"));
+}
+
+const { shape } = inlineProblemSchema;
+
+/** Parquet holds the nested columns as JSON text. */
+function nested<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema> | undefined> {
+  return jsonColumn(z.preprocess(withoutNulls, schema.optional()), NEARMISS_JSON).optional();
+}
+
+const givenSolution = solutionSchema.extend({ language: z.string().optional(), code: z.string() });
+
+const columns = inlineProblemSchema.extend({
+  id: idColumn.optional(),
+  tests: jsonColumn(z.array(z.preprocess(withoutNulls, testSchema)), NEARMISS_JSON),
+  solutions: nested(z.array(z.preprocess(withoutNulls, givenSolution))),
+  compare: nested(shape.compare),
+  checker: nested(shape.checker),
+  validator: nested(shape.validator),
+  generator: nested(shape.generator),
+  extra: jsonColumn(shape.extra, {}).optional(),
+});
+
+export const nearmiss: Format = {
+  name: "nearmiss",
+  reader: columnReader(
+    columns,
+    (row) => "tests" in row,
+    (row, context) => ({
+      ...row,
+      solutions: row.solutions?.flatMap(({ language = "python", code, label, source }) =>
+        solutionIn(language, code, label, context).map((solution) => (source ? { ...solution, source } : solution)),
+      ),
+    }),
+  ),
+};
