@@ -17,6 +17,7 @@ export const FLAG_BLOCKS = {
   over_cap: false,
   time_capped: false,
   model_budget: false,
+  model_failed: false,
 } as const;
 
 export interface Flag {

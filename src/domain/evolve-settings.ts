@@ -16,5 +16,11 @@ export const evolveSettingsSchema = z.object({
   model: z.string().min(1).optional(),
   job_tokens: z.int().positive().optional(),
   problem_tokens: z.int().positive().optional(),
+  /** The longest reply to ask for, reasoning included. Default: 8192. */
+  reply_tokens: z.int().positive().optional(),
+  /** How many solutions to sample where a problem has too few. Default: the method's own. */
+  samples: z.int().min(3).max(64).optional(),
+  /** Texts to use in place of the shipped prompts, by name. */
+  prompts: z.record(z.string(), z.string().max(100_000)).optional(),
 });
 export type EvolveSettings = z.infer<typeof evolveSettingsSchema>;
