@@ -1,0 +1,392 @@
+"""The nearmiss client, and reward functions for verl and TRL.
+
+This is one file so that it works when copied alone. verl runs it without an entry in `sys.modules`, which rules out
+dataclasses, and Ray pickles its globals, which rules out a lock or a socket at module level.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import http.client
+import json
+import logging
+import os
+import random
+import threading
+import time
+import warnings
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Future
+from typing import Any, Literal, TypedDict
+from urllib.parse import urlsplit
+
+# Far below the server's limits, so that many trainers fit in its queue and a retry repeats little.
+BATCH_ITEMS = 128
+BATCH_BYTES = 8 << 20
+CLIENT_SETTINGS = ("url", "token", "timeout", "retry_for", "connections")
+GRADE_OPTIONS = ("language", "reward", "stepwise", "penalties", "speed_bonus", "max_timeouts", "stop_at_first_failure")
+VERL_EXTRAS = ("reward_router_address", "reward_model_tokenizer")
+# `problem` is last because open-r1 datasets keep the statement there.
+TRL_COLUMNS = ("verification_info", "ground_truth", "reward_model", "problem")
+
+
+class GradeReply(TypedDict):
+    reward: float
+    verdict: str
+    passed: int
+    total: int
+    suite: int | None
+    tests: list[dict[str, Any]]
+
+
+class NearmissError(Exception):
+    """A fault of the request or of the service. `code` is the server's, or `unavailable` if it did not answer."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.code, self.message = code, message
+
+    def __str__(self) -> str:
+        return f"{self.code}: {self.message}"
+
+
+def _plain(value: Any) -> Any:
+    """What JSON can hold of the numpy values and configuration nodes that trainers hand over."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return dict(value)
+    raise TypeError(f"a {type(value).__name__} cannot be sent as JSON")
+
+
+def _error_of(reply: Any, otherwise: NearmissError) -> NearmissError:
+    try:
+        return NearmissError(reply["error"]["code"], reply["error"]["message"])
+    except (KeyError, TypeError):
+        return otherwise
+
+
+class _Item:
+    """One grade request on its way. Its future holds a failure as a result, so that it spares its neighbours."""
+
+    def __init__(self, request: Mapping[str, Any]) -> None:
+        self.body = json.dumps(request, default=_plain, separators=(",", ":")).encode()
+        self.future: Future[GradeReply | NearmissError] = Future()
+
+
+class _Sender:
+    """One process's queue, threads and connections. What waits while all threads are busy goes out as one batch."""
+
+    def __init__(self, client: Client) -> None:
+        self.pid = os.getpid()
+        self._client = client
+        self._lock = threading.Lock()
+        self._waiting: deque[_Item] = deque()
+        self._idle: list[http.client.HTTPConnection] = []
+        self._threads = 0
+
+    def submit(self, items: list[_Item]) -> None:
+        with self._lock:
+            self._waiting.extend(items)
+            for _ in range(min(len(items), self._client.connections - self._threads)):
+                threading.Thread(target=self._drain, name="nearmiss", daemon=True).start()
+                self._threads += 1
+
+    def close(self) -> None:
+        with self._lock:
+            while self._idle:
+                self._idle.pop().close()
+
+    def _drain(self) -> None:
+        while batch := self._take():
+            try:
+                self._deliver(batch)
+            except Exception as error:  # No caller may be left waiting.
+                for item in batch:
+                    if not item.future.done():
+                        item.future.set_result(NearmissError("internal", f"the client failed: {error!r}"))
+
+    def _take(self) -> list[_Item]:
+        """The next batch. An empty one retires the calling thread."""
+        batch: list[_Item] = []
+        size = 0
+        with self._lock:
+            while self._waiting and len(batch) < BATCH_ITEMS:
+                size += len(self._waiting[0].body)
+                if batch and size > BATCH_BYTES:
+                    break
+                item = self._waiting.popleft()
+                if item.future.set_running_or_notify_cancel():
+                    batch.append(item)
+            if not batch:
+                self._threads -= 1
+        return batch
+
+    def _deliver(self, batch: list[_Item]) -> None:
+        """Settles every item, sending again those whose failure may pass."""
+        patience = dict.fromkeys(("unavailable", "internal"), self._client.retry_for)
+        patience["overloaded"] = self._client.timeout
+        first_seen: dict[str, float] = {}
+        backoff = 0.1
+        while True:
+            results, retry_after = self._attempt(batch)
+            now, again, cause = time.monotonic(), [], None
+            for item, result in zip(batch, results):
+                if isinstance(result, NearmissError):
+                    if now - first_seen.setdefault(result.code, now) < patience.get(result.code, 0):
+                        again.append(item)
+                        cause = result
+                        continue
+                item.future.set_result(result)
+            if cause is None:
+                return
+            if cause.code != "overloaded" and backoff == 0.1:
+                logging.getLogger("nearmiss").warning("%s; retrying for %g s", cause, self._client.retry_for)
+            time.sleep(min(max(backoff, retry_after), patience[cause.code]) * random.SystemRandom().uniform(1, 1.5))
+            batch, backoff = again, min(backoff * 2, 5)
+
+    def _attempt(self, batch: list[_Item]) -> tuple[Sequence[GradeReply | NearmissError], float]:
+        """A result for each item, and the seconds that the server asks to wait before a retry."""
+        try:
+            response, text = self._post(b'{"items":[' + b",".join(item.body for item in batch) + b"]}")
+        except (OSError, http.client.HTTPException) as error:
+            return [NearmissError("unavailable", f"no answer from {self._client.url}: {error!r}")] * len(batch), 0
+        try:
+            reply = json.loads(text)
+        except ValueError:
+            reply = None
+        header = response.getheader("Retry-After", "")
+        retry_after = float(header) if header.isdecimal() else 0
+        code = "overloaded" if response.status == 429 else "unavailable" if response.status >= 500 else "bad_reply"
+        foreign = NearmissError(code, f"{self._client.url} answered HTTP {response.status}: {text[:200]!r}")
+        results = reply.get("results") if response.status == 200 and isinstance(reply, dict) else None
+        if isinstance(results, list) and len(results) == len(batch):
+            return [result if "reward" in result else _error_of(result, foreign) for result in results], retry_after
+        if response.status in (400, 413, 422) and len(batch) > 1:
+            # Halving finds the item at fault, or a size that the server and any gateway accept.
+            left, left_wait = self._attempt(batch[: len(batch) // 2])
+            right, right_wait = self._attempt(batch[len(batch) // 2 :])
+            return [*left, *right], max(left_wait, right_wait)
+        return [_error_of(reply, foreign)] * len(batch), retry_after
+
+    def _post(self, body: bytes) -> tuple[http.client.HTTPResponse, bytes]:
+        url = urlsplit(self._client.url)
+        headers = {"Content-Type": "application/json"}
+        if self._client.token:
+            headers["Authorization"] = f"Bearer {self._client.token}"
+        while True:
+            with self._lock:
+                reused = self._idle.pop() if self._idle else None
+            # http.client, unlike urllib, ignores the proxy variables that clusters set for downloads.
+            connect = http.client.HTTPSConnection if url.scheme == "https" else http.client.HTTPConnection
+            connection = reused or connect(url.netloc, timeout=self._client.timeout)
+            try:
+                try:
+                    connection.request("POST", f"{url.path}/grade/batch", body, headers)
+                except (BrokenPipeError, ConnectionResetError):
+                    pass  # A server may refuse a body before it has all arrived; its reason can still be read.
+                response = connection.getresponse()
+                text = response.read()
+            except (OSError, http.client.HTTPException) as error:
+                connection.close()
+                if reused and (isinstance(error, ConnectionError) or url.scheme == "https"):
+                    continue  # The server closed it while it was idle.
+                raise
+            if response.status == 200:
+                with self._lock:
+                    self._idle.append(connection)
+            else:
+                connection.close()
+            return response, text
+
+
+class Client:
+    """Grades on a nearmiss server. It may be shared by threads and event loops, forked and pickled.
+
+    `url` and `token` default to NEARMISS_URL and NEARMISS_TOKEN. `timeout` is the seconds to wait for a reply or for
+    room in the server's queue, and `retry_for` the seconds to keep trying a server that is down or failing.
+    """
+
+    def __init__(
+        self,
+        url: str | None = None,
+        token: str | None = None,
+        timeout: float = 600,
+        retry_for: float = 60,
+        connections: int = 16,
+    ) -> None:
+        self.url = (url or os.environ.get("NEARMISS_URL") or "http://127.0.0.1:8700").rstrip("/")
+        self.token = str(os.environ.get("NEARMISS_TOKEN", "") if token is None else token).strip()
+        self.timeout, self.retry_for, self.connections = timeout, retry_for, connections
+        parts = urlsplit(self.url)
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or "@" in parts.netloc:
+            raise ValueError("url must look like http://HOST:PORT, with the token given apart")
+        if not (self.token.isascii() and self.token.isprintable()):
+            raise ValueError("token must be printable ASCII")
+        if connections < 1 or timeout <= 0:
+            raise ValueError("connections and timeout must be positive")
+        self._sender = _Sender(self)
+
+    def grade(self, problem: str | Mapping[str, Any] | None = None, **request: Any) -> GradeReply:
+        """Grades one solution, or raises NearmissError. The keywords are the fields of `POST /grade`."""
+        return _or_raise(self.grade_batch([request if problem is None else {"problem": problem, **request}])[0])
+
+    async def grade_async(self, problem: str | Mapping[str, Any] | None = None, **request: Any) -> GradeReply:
+        results = await self.grade_batch_async([request if problem is None else {"problem": problem, **request}])
+        return _or_raise(results[0])
+
+    def grade_batch(self, requests: Iterable[Mapping[str, Any]]) -> list[GradeReply | NearmissError]:
+        """Grades any number of requests, and returns a reply or an error for each, in order."""
+        futures = self._submit(requests)
+        try:
+            return [future.result() for future in futures]
+        finally:
+            for future in futures:
+                future.cancel()  # After an interrupt, what has not been sent is dropped.
+
+    async def grade_batch_async(self, requests: Iterable[Mapping[str, Any]]) -> list[GradeReply | NearmissError]:
+        return list(await asyncio.gather(*map(asyncio.wrap_future, self._submit(requests))))
+
+    def close(self) -> None:
+        """Closes idle connections. The client can still be used."""
+        self._own_sender().close()
+
+    def __enter__(self) -> Client:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> tuple[type[Client], tuple[Any, ...]]:
+        return Client, tuple(getattr(self, name) for name in CLIENT_SETTINGS)
+
+    def _submit(self, requests: Iterable[Mapping[str, Any]]) -> list[Future[GradeReply | NearmissError]]:
+        items = [_Item(request) for request in requests]
+        self._own_sender().submit(items)
+        return [item.future for item in items]
+
+    def _own_sender(self) -> _Sender:
+        # A forked child must not use its parent's sockets, and has none of its threads.
+        if self._sender.pid != os.getpid():
+            self._sender = _Sender(self)
+        return self._sender
+
+
+def _or_raise(result: GradeReply | NearmissError) -> GradeReply:
+    if isinstance(result, NearmissError):
+        raise NearmissError(result.code, result.message)  # A copy, as one error may reach many threads.
+    return result
+
+
+_clients: dict[tuple[tuple[str, Any], ...], Client] = {}
+
+
+def _shared_client(settings: Mapping[str, Any]) -> Client:
+    key = tuple((name, settings[name]) for name in CLIENT_SETTINGS if settings.get(name) is not None)
+    return _clients.get(key) or _clients.setdefault(key, Client(**dict(key)))
+
+
+def _request(completion: str, tests: Any, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """`tests` is a problem reference, or what a dataset keeps in its row, as an object or as JSON text."""
+    if isinstance(tests, Mapping) and "ground_truth" in tests:
+        tests = tests["ground_truth"]
+    if isinstance(tests, str) and not tests.lstrip().startswith(("{", "[")):
+        field = "problem"
+    else:
+        field = "verification_info" if isinstance(tests, Mapping) and "test_cases" in tests else "ground_truth"
+    options = {name: settings[name] for name in GRADE_OPTIONS if settings.get(name) is not None}
+    return {field: tests, "completion": completion, **options}
+
+
+def _verl_client(settings: Mapping[str, Any]) -> Client:
+    # verl may add keywords of its own, so a misspelt setting cannot be an error.
+    for name in settings.keys() - {*CLIENT_SETTINGS, *GRADE_OPTIONS, *VERL_EXTRAS}:
+        warnings.warn(f"nearmiss ignores the keyword {name!r}", stacklevel=1)
+    return _shared_client(settings)
+
+
+def _verl_score(reply: GradeReply) -> dict[str, Any]:
+    return {
+        "score": float(reply["reward"]),
+        "acc": float(reply["verdict"] == "accepted"),
+        "pass_rate": reply["passed"] / reply["total"],
+        "verdict": reply["verdict"],
+    }
+
+
+def compute_score(
+    data_source: Any, solution_str: str, ground_truth: Any, extra_info: Any = None, **settings: Any
+) -> dict[str, Any]:
+    """verl's reward function. verl cannot skip a sample, so a fault raises NearmissError."""
+    return _verl_score(_verl_client(settings).grade(**_request(solution_str, ground_truth, settings)))
+
+
+async def compute_score_async(
+    data_source: Any, solution_str: str, ground_truth: Any, extra_info: Any = None, **settings: Any
+) -> dict[str, Any]:
+    """`compute_score` that holds no thread, so that a whole step can be in flight."""
+    return _verl_score(await _verl_client(settings).grade_async(**_request(solution_str, ground_truth, settings)))
+
+
+def compute_score_batch(
+    data_sources: Any, solution_strs: Sequence[str], ground_truths: Any, extra_infos: Any = None, **settings: Any
+) -> list[dict[str, Any]]:
+    """`compute_score` for verl's `batch` reward manager."""
+    requests = [_request(text, ground_truths[i], settings) for i, text in enumerate(solution_strs)]
+    return [_verl_score(_or_raise(result)) for result in _verl_client(settings).grade_batch(requests)]
+
+
+def _text_of(completion: str | Sequence[Mapping[str, Any]]) -> str:
+    """A plain completion, or the last thing that the assistant says in a chat."""
+    if isinstance(completion, str):
+        return completion
+    said = [message.get("content") for message in completion if message.get("role", "assistant") == "assistant"]
+    content = next(filter(None, reversed(said)), "")
+    return content if isinstance(content, str) else "".join(part.get("text") or "" for part in content)
+
+
+class TrlReward:
+    """A reward function for TRL. Its settings are given here, as the call's keywords are the dataset's columns.
+
+    `column` names the column with each row's tests or problem reference. A row where it is None gets None.
+    With `on_error="none"`, so does a row that cannot be graded.
+    """
+
+    def __init__(self, column: str | None = None, on_error: Literal["raise", "none"] = "raise", **settings: Any):
+        if unknown := settings.keys() - {*CLIENT_SETTINGS, *GRADE_OPTIONS}:
+            raise TypeError(f"unknown settings: {', '.join(sorted(unknown))}")
+        if on_error not in ("raise", "none"):
+            raise ValueError('on_error must be "raise" or "none"')
+        self.__name__ = "nearmiss"
+        self._columns = (column,) if column else TRL_COLUMNS
+        self._on_error, self._settings = on_error, settings
+
+    def __call__(self, completions: Sequence[Any], **columns: Any) -> list[float | None]:
+        requests = self._requests(completions, columns)
+        return self._rewards(requests, _shared_client(self._settings).grade_batch(filter(None, requests)))
+
+    async def nearmiss_async(self, completions: Sequence[Any], **columns: Any) -> list[float | None]:
+        """The same as a coroutine function, which TRL runs beside its other async rewards and logs by this name."""
+        requests = self._requests(completions, columns)
+        return self._rewards(requests, await _shared_client(self._settings).grade_batch_async(filter(None, requests)))
+
+    def _requests(self, completions: Sequence[Any], columns: Mapping[str, Any]) -> list[dict[str, Any] | None]:
+        rows = next((columns[name] for name in self._columns if name in columns), None)
+        if rows is None or len(rows) != len(completions):
+            raise ValueError(f"nearmiss needs a column {' or '.join(self._columns)}, with a value for each completion")
+        return [
+            None if tests is None else _request(_text_of(completion), tests, self._settings)
+            for completion, tests in zip(completions, rows)
+        ]
+
+    def _rewards(self, requests: Sequence[object], results: list[GradeReply | NearmissError]) -> list[float | None]:
+        if errors := [result for result in results if isinstance(result, NearmissError)]:
+            if self._on_error == "raise":
+                raise errors[0]
+            logging.getLogger("nearmiss").warning("%d completions get no reward; first: %s", len(errors), errors[0])
+        rewards = (None if isinstance(result, NearmissError) else float(result["reward"]) for result in results)
+        return [next(rewards) if request else None for request in requests]
+
+
+trl_reward = TrlReward()
