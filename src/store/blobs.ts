@@ -1,0 +1,113 @@
+import { createHash } from "node:crypto";
+import { and, eq, inArray, min, notExists, sql } from "drizzle-orm";
+import { NearmissError } from "../domain/errors.js";
+import { blobs, holds, imports } from "./schema.js";
+import type { Connection, Store } from "./store.js";
+
+/** Documents that are yet to be written: their text by its hash. */
+export type Drafts = Map<string, string>;
+
+/** Statements are kept this small so that, on the embedded database, grading reads get a turn between them. */
+const BATCH_BYTES = 2 * 1024 * 1024;
+const BATCH_ROWS = 500;
+
+/** Adds a document to the drafts and returns its hash. */
+export function draft(drafts: Drafts, document: unknown): string {
+  return draftText(drafts, JSON.stringify(document));
+}
+
+export function draftText(drafts: Drafts, body: string): string {
+  const hash = createHash("sha256").update(body).digest("base64url");
+  drafts.set(hash, body);
+  return hash;
+}
+
+function* batchesOf<Item>(items: Item[], sizeOf: (item: Item) => number): Generator<Item[]> {
+  let batch: Item[] = [];
+  let bytes = 0;
+  for (const item of items) {
+    if (batch.length > 0 && (bytes + sizeOf(item) > BATCH_BYTES || batch.length >= BATCH_ROWS)) {
+      yield batch;
+      batch = [];
+      bytes = 0;
+    }
+    batch.push(item);
+    bytes += sizeOf(item);
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/** Writes the drafts that are not stored yet, and has an import hold them all. */
+export async function writeBlobs(store: Store, importKey: number, drafts: Drafts): Promise<void> {
+  const rows = [...drafts].map(([hash, body]) => ({ hash, body }));
+  for (const batch of batchesOf(rows, ({ body }) => body.length)) {
+    await store.transaction(async ({ db }) => {
+      const hashes = batch.map(({ hash }) => hash);
+      // The lock keeps `releaseImport` off them until they are held.
+      const found = await db
+        .select({ hash: blobs.hash })
+        .from(blobs)
+        .where(inArray(blobs.hash, hashes))
+        .for("key share");
+      const stored = new Set(found.map(({ hash }) => hash));
+      const missing = batch.filter(({ hash }) => !stored.has(hash));
+      if (missing.length > 0) await db.insert(blobs).values(missing).onConflictDoNothing();
+      await db.execute(sql`insert into ${holds} (hash, import_key)
+        select unnest(${sql.param(hashes)}::text[]), ${importKey}::int on conflict do nothing`);
+    });
+  }
+}
+
+/** Writes drafts that live as long as the dataset does. */
+export async function writeDatasetBlobs(store: Store, datasetKey: number, drafts: Drafts): Promise<void> {
+  const [first] = await store.db
+    .select({ key: min(imports.key) })
+    .from(imports)
+    .where(eq(imports.dataset_key, datasetKey));
+  if (!first?.key) throw new NearmissError("not_found", "the dataset has been deleted");
+  await writeBlobs(store, first.key, drafts);
+}
+
+/** Reads documents. The result gives each by its hash, parsed anew on every call. */
+export async function readBlobs(
+  { db }: Connection,
+  hashes: (string | null)[],
+): Promise<<Shape>(hash: string) => Shape> {
+  const wanted = [...new Set(hashes)].filter((hash) => hash !== null);
+  const bodies = new Map<string, string>();
+  for (const some of batchesOf(wanted, () => 0)) {
+    // Small ones come at once. The size of a stored text is known without reading it.
+    const bytes = sql<number>`octet_length(${blobs.body})`;
+    const small = sql<string | null>`case when ${bytes} <= ${BATCH_BYTES / 32} then ${blobs.body} end`;
+    const rows = await db.select({ hash: blobs.hash, bytes, small }).from(blobs).where(inArray(blobs.hash, some));
+    for (const row of rows) if (row.small !== null) bodies.set(row.hash, row.small);
+    const large = rows.filter((row) => row.small === null);
+    for (const batch of batchesOf(large, (row) => row.bytes)) {
+      const keys = batch.map(({ hash }) => hash);
+      for (const row of await db.select().from(blobs).where(inArray(blobs.hash, keys))) bodies.set(row.hash, row.body);
+    }
+  }
+  return (hash) => {
+    const body = bodies.get(hash);
+    if (body === undefined) throw new NearmissError("not_found", "the dataset has been deleted");
+    return JSON.parse(body);
+  };
+}
+
+/** Deletes an import that has no dataset, and the blobs that it alone held, a few at a time. */
+export async function releaseImport(store: Store, importKey: number): Promise<void> {
+  for (let done = false; !done; ) {
+    done = await store.transaction(async ({ db }) => {
+      const mine = eq(holds.import_key, importKey);
+      const some = db.select({ hash: holds.hash }).from(holds).where(mine).limit(BATCH_ROWS);
+      const hashes = (await some).map(({ hash }) => hash);
+      if (hashes.length === 0) return true;
+      await db.select({ hash: blobs.hash }).from(blobs).where(inArray(blobs.hash, hashes)).for("update");
+      await db.delete(holds).where(and(mine, inArray(holds.hash, hashes)));
+      const holders = db.select().from(holds).where(eq(holds.hash, blobs.hash));
+      await db.delete(blobs).where(and(inArray(blobs.hash, hashes), notExists(holders)));
+      return false;
+    });
+  }
+  await store.db.delete(imports).where(eq(imports.key, importKey));
+}
