@@ -98,7 +98,7 @@ export async function openEmbedded(home: string, session: Session): Promise<Driv
 
   function runLater(text: string): void {
     // A fault here shows again in the next query, whose caller can report it.
-    turns.add(() => thread?.send({ text, params: [], rows: "array" })).catch(() => {});
+    turns.add(async () => thread?.send({ text, params: [], rows: "array" })).catch(() => {});
   }
 
   function tidy(): void {

@@ -87,7 +87,9 @@ export function matchesFilter(datasetKey: number, filter: ProblemFilter): SQL | 
     eq(problems.dataset_key, datasetKey),
     given(filter.ids, (ids) => sql`${problems.id} = any(${sql.param(ids.map(escapeText))}::text[])`),
     given(filter.search, mentions),
-    given(filter.outcome, (kind) => (kind === "not_evolved" ? isNull(problems.outcome) : eq(problems.outcome, kind))),
+    given(filter.outcome, (kind) =>
+      kind === "not_evolved" ? isNull(problems.outcome) : sql`${problems.outcome} = ${kind}`,
+    ),
     whether(filter.hardened, sql`(${and(isNotNull(problems.outcome), eq(problems.outcome, "hardened"))})`),
     whether(filter.flagged, sql`(cardinality(${problems.flags}) > 0)`),
     given(filter.flag, (flag) => sql`${escapeText(flag)} = any(${problems.flags})`),
