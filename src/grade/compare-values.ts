@@ -7,16 +7,16 @@ export const DEFAULT_CALL_TOLERANCE = 1e-6;
 
 export interface ValueComparison {
   match?: CallTest["match"];
-  /** For expected floats, absolute or relative. Default: 1e-6, and none under `match: "python"`. */
+  /** For expected floats, absolute or relative. Default: 1e-6. It never applies under `match: "python"`. */
   tolerance?: number;
-  /** Of the solution. JavaScript has no tuples, and its objects' keys are always strings. */
+  /** Of the solution. JavaScript has no tuples, its keys are strings, and its booleans are not numbers. */
   language?: Language;
 }
 
 interface Rules {
   tolerance: number;
   tupleIsList: boolean;
-  stringKeys: boolean;
+  javascript: boolean;
 }
 
 type Numeric = bigint | number;
@@ -32,8 +32,12 @@ export function isNear(actual: number, expected: number, tolerance: number): boo
   return Number.isFinite(expected) && Math.abs(actual - expected) <= tolerance * Math.max(1, Math.abs(expected));
 }
 
+function isBigInt(value: Value): value is { $int: Value } {
+  return typeof value === "object" && value !== null && "$int" in value;
+}
+
 function hugeDigits(value: Value): string | undefined {
-  const digits = typeof value === "object" && value !== null && "$int" in value ? value.$int : undefined;
+  const digits = isBigInt(value) ? value.$int : undefined;
   const huge = typeof digits === "string" && digits.length > MAX_PARSED_DIGITS;
   return huge && Object.keys(value as object).length === 1 ? digits : undefined;
 }
@@ -59,7 +63,7 @@ function keyText(value: Value, rules: Rules, depth: number): string | undefined 
   if (huge !== undefined) return JSON.stringify([huge]);
   const seen = view(value);
   const number = numeric(seen);
-  if (number !== undefined) return rules.stringKeys && depth === 0 ? `"${exactText(number)}"` : exactText(number);
+  if (number !== undefined) return rules.javascript && depth === 0 ? `"${exactText(number)}"` : exactText(number);
   if (seen.kind === "object" || seen.kind === "dict") return undefined;
   if (!("items" in seen)) return JSON.stringify(value);
   const items = seen.items.map((item) => keyText(item, rules, depth + 1));
@@ -108,7 +112,8 @@ function sameViews(got: View, wanted: View, rules: Rules, depth: number): boolea
     case "int":
     case "float": {
       const number = numeric(got);
-      if (number === undefined) return false;
+      if (number === undefined || (rules.javascript && (got.kind === "bool") !== (wanted.kind === "bool")))
+        return false;
       if (exactText(number) === exactText(numeric(wanted) as Numeric)) return true;
       return wanted.kind === "float" && rules.tolerance > 0 && isNear(Number(number), wanted.value, rules.tolerance);
     }
@@ -126,7 +131,7 @@ function sameViews(got: View, wanted: View, rules: Rules, depth: number): boolea
     case "frozenset": {
       if (got.kind !== "set" && got.kind !== "frozenset") return false;
       const keyed = (items: Value[]): Entry[] => items.map((item) => [item, null]);
-      return sameEntries(keyed(got.items), keyed(wanted.items), { ...rules, stringKeys: false }, depth);
+      return sameEntries(keyed(got.items), keyed(wanted.items), { ...rules, javascript: false }, depth);
     }
     case "dict":
       return got.kind === "dict" && sameEntries(got.entries, wanted.entries, rules, depth);
@@ -156,7 +161,9 @@ function same(actual: Value, expected: Value, rules: Rules, depth: number): bool
  */
 export function sameValue(actual: Value, expected: Value, comparison: ValueComparison = {}): boolean {
   const { match, language } = comparison;
-  const stringKeys = language === "javascript";
-  const tolerance = comparison.tolerance ?? (match === "python" ? 0 : DEFAULT_CALL_TOLERANCE);
-  return same(actual, expected, { tolerance, tupleIsList: stringKeys || match === undefined, stringKeys }, 0);
+  const javascript = language === "javascript";
+  const tolerance = match === "python" ? 0 : (comparison.tolerance ?? DEFAULT_CALL_TOLERANCE);
+  // In JavaScript such a test came from `===`, which tells a BigInt from a number.
+  if (javascript && match === "python" && typeof expected === "number" && isBigInt(actual)) return false;
+  return same(actual, expected, { tolerance, tupleIsList: javascript || match === undefined, javascript }, 0);
 }

@@ -1,0 +1,113 @@
+import { NearmissError } from "../domain/errors.js";
+import { LIMITS } from "../domain/limits.js";
+import { type Compare, type InlineProblem, isStdio } from "../domain/problem.js";
+import type { Language } from "../domain/program.js";
+import type { Test } from "../domain/test.js";
+import { type ScriptContext, type Split, splitScript } from "./scripts/split-script.js";
+import { compareFromStatement } from "./statement-compare.js";
+import { withSyntaxTree } from "./syntax.js";
+
+const MB = 1024 * 1024;
+const JAVASCRIPT_SIGN = /\bconsole\.assert\(|===|\bassert\.\w+\(|\brequire\(/;
+
+function bytesOf(test: Test): number {
+  if ("input" in test) return Buffer.byteLength(test.input) + Buffer.byteLength(test.output);
+  return Buffer.byteLength("script" in test ? test.script : JSON.stringify([test.args, test.kwargs, test.expected]));
+}
+
+function checkSizes(tests: Test[]): void {
+  const refuse = (what: string): never => {
+    throw new NearmissError("too_large", what);
+  };
+  if (tests.length > LIMITS.testsPerSuite) refuse(`tests: a suite may have at most ${LIMITS.testsPerSuite} tests`);
+  let total = 0;
+  tests.forEach((test, at) => {
+    const bytes = bytesOf(test);
+    total += bytes;
+    if (bytes > LIMITS.testBytes) refuse(`tests[${at}]: a test may be at most ${LIMITS.testBytes / MB} MB`);
+    if (total > LIMITS.suiteBytes) refuse(`tests: a suite may be at most ${LIMITS.suiteBytes / MB} MB`);
+  });
+}
+
+/** The language of the scripts. JavaScript is recognised where the problem does not say. */
+async function scriptLanguage(problem: InlineProblem, scripts: string[]): Promise<Language> {
+  if (problem.language === "cpp") throw new NearmissError("invalid_input", "language: scripts cannot be C++");
+  const sample = problem.language ? undefined : scripts.find((it) => it.length < MB && JAVASCRIPT_SIGN.test(it));
+  const isJavaScript = sample && (await withSyntaxTree("javascript", sample, (root) => !root.hasError));
+  return problem.language ?? (isJavaScript ? "javascript" : "python");
+}
+
+async function splitTests(tests: Test[], context: ScriptContext): Promise<{ tests: Test[]; used: Set<string> }> {
+  const result = { tests: [] as Test[], used: new Set<string>() };
+  for (const [at, test] of tests.entries()) {
+    if (!("script" in test)) {
+      result.tests.push(test);
+      continue;
+    }
+    const { script, beside, ...notes } = test;
+    const split: Split = await splitScript(script, context).catch((error: unknown) => {
+      throw error instanceof NearmissError
+        ? new NearmissError(error.code, `tests[${at}].script: ${error.message}`)
+        : error;
+    });
+    const place = beside === undefined ? {} : { beside };
+    for (const piece of split.tests) result.tests.push({ ...piece, ...("script" in piece && place), ...notes });
+    for (const name of split.used) result.used.add(name);
+  }
+  return result;
+}
+
+async function withSplitScripts<P extends InlineProblem>(problem: P): Promise<P> {
+  const scripts = problem.tests.flatMap((test) => ("script" in test ? test.script : []));
+  if (scripts.length === 0) return problem;
+  const language = await scriptLanguage(problem, scripts);
+  const { prompt, entry_point: entryPoint, checker } = problem;
+  const { tests, used } = await splitTests(problem.tests, { language, entryPoint, prompt, keepScripts: !!checker });
+  const [only = ""] = used;
+  if (!entryPoint && used.size === 1 && !/^(?:candidate|[sS]olution|eval|exec|globals|getattr)$/.test(only)) {
+    return withSplitScripts({ ...problem, entry_point: only });
+  }
+  if (
+    !entryPoint &&
+    (used.has("candidate") || tests.some((test) => "script" in test && /\(candidate\)$/.test(test.script)))
+  ) {
+    throw new NearmissError("invalid_input", "entry_point: missing (the scripts call it as candidate)");
+  }
+  if (tests.length === 0) throw new NearmissError("invalid_input", "tests: no assert involves the solution");
+  checkSizes(tests);
+  return language === "javascript" ? { ...problem, language, tests } : { ...problem, tests };
+}
+
+/** What the problem sets wins over what its statement says. */
+function resolvedCompare(problem: InlineProblem): Compare | undefined {
+  const { statement, compare, checker } = problem;
+  if (!statement || checker || compare?.mode === "exact") return compare;
+  const named = compareFromStatement(statement);
+  const tolerance = compare?.float_tolerance ?? named.float_tolerance;
+  const ignoreCase = compare?.ignore_case ?? (isStdio(problem) ? named.ignore_case : undefined);
+  if (tolerance === compare?.float_tolerance && ignoreCase === compare?.ignore_case) return compare;
+  return {
+    ...(compare?.mode && { mode: compare.mode }),
+    ...(tolerance !== undefined && { float_tolerance: tolerance }),
+    ...(ignoreCase !== undefined && { ignore_case: ignoreCase }),
+  };
+}
+
+/**
+ * Makes a problem ready to grade: checks its limits, splits its scripts and reads its statement's tolerance.
+ * Preparing it again changes nothing. Errors name the field.
+ */
+export async function prepareProblem<P extends InlineProblem>(problem: P): Promise<P> {
+  checkSizes(problem.tests);
+  if (!problem.entry_point && problem.tests.some((test) => "args" in test)) {
+    throw new NearmissError("invalid_input", "entry_point: missing (call tests need one)");
+  }
+  for (const role of ["checker", "validator", "generator"] as const) {
+    if (problem[role]?.language === "cpp" && !isStdio(problem)) {
+      throw new NearmissError("invalid_input", `${role}: a C++ ${role} works only on stdio problems`);
+    }
+  }
+  const prepared = await withSplitScripts(problem);
+  const compare = resolvedCompare(problem);
+  return compare ? { ...prepared, compare } : prepared;
+}

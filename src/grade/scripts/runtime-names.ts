@@ -1,0 +1,24 @@
+import type { Language } from "../../domain/program.js";
+
+const PYTHON = `abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile complex
+  delattr dict dir divmod enumerate exit filter float format frozenset hasattr hash hex id input int isinstance issubclass
+  iter len list map max memoryview min next object oct open ord pow print property quit range repr reversed round set
+  setattr slice sorted staticmethod str sum super tuple type zip Ellipsis NotImplemented Exception BaseException
+  ArithmeticError AssertionError AttributeError FileNotFoundError ImportError IndexError KeyError LookupError NameError
+  NotImplementedError OSError OverflowError RecursionError RuntimeError StopIteration SystemExit TypeError ValueError
+  ZeroDivisionError __name__ __file__ __import__ bisect collections copy functools heapq itertools json math operator
+  os random re string sys time pytest unittest Any Dict List Optional Set Tuple`;
+
+const JAVASCRIPT = `Array BigInt Boolean Date Error Infinity JSON Map Math NaN Number Object Promise RangeError RegExp Set
+  String Symbol TypeError assert console describe expect isFinite isNaN it module parseFloat parseInt process require
+  test undefined`;
+
+/**
+ * Names that a script can use without involving the solution. A name that is missing here only keeps a needless test.
+ * `eval`, `exec` and `globals` are left out on purpose: they can reach the solution.
+ */
+export const RUNTIME_NAMES: Record<Language, Set<string>> = {
+  python: new Set(PYTHON.split(/\s+/)),
+  javascript: new Set(JAVASCRIPT.split(/\s+/)),
+  cpp: new Set(),
+};
