@@ -1,0 +1,154 @@
+import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ERROR_STATUS, type ErrorCode, NearmissError } from "../domain/errors.js";
+import { parseJson, stringifyJson, VALUE_KEYS } from "../domain/json.js";
+import { bodyOf, ConnectionLost, sendRequest, type Target } from "../server/send-request.js";
+
+export type Query = Record<string, string | number | boolean | undefined>;
+
+export interface Call {
+  method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+  path: string;
+  query?: Query;
+  json?: unknown;
+  /** Opens the bytes to upload. It is called again if the request must be sent again. */
+  upload?: () => AsyncIterable<string | Uint8Array>;
+  /** Of the upload. Default: application/octet-stream. */
+  contentType?: string;
+}
+
+export interface Reply {
+  headers: IncomingHttpHeaders;
+  body: AsyncIterable<Buffer>;
+}
+
+/** Where requests go. */
+export interface Connection {
+  target(): Promise<Target>;
+  /** Resolves once another try is worth making, or throws. */
+  recover(cause: ConnectionLost): Promise<void>;
+  /** Whether the app runs inside this process, so that its work stops when the command does. */
+  inProcess(): boolean;
+}
+
+const ATTEMPTS = 8;
+
+/** A path with its parameters percent-encoded: path`/datasets/${name}/problems/${id}`. */
+export function path(parts: TemplateStringsArray, ...parameters: (string | number)[]): string {
+  return String.raw({ raw: parts }, ...parameters.map(encodeURIComponent));
+}
+
+export function parseReply<Data>(json: string): Data {
+  return parseJson(json, { exactUnder: VALUE_KEYS }) as Data;
+}
+
+export async function readJson<Data>(reply: Reply): Promise<Data> {
+  return parseReply(await text(reply.body));
+}
+
+/** The lines of a streamed reply, as they come. */
+export async function* readLines(reply: Reply): AsyncGenerator<string> {
+  const decoder = new TextDecoder();
+  let rest = "";
+  for await (const chunk of reply.body) {
+    const lines = decoder.decode(chunk, { stream: true }).split("\n");
+    lines[0] = rest + lines[0];
+    rest = lines.pop() ?? "";
+    yield* lines;
+  }
+  if (rest) yield rest;
+}
+
+function errorOf(body: string, status?: number): NearmissError {
+  try {
+    const { code, message } = JSON.parse(body).error as { code: string; message: string };
+    return new NearmissError(code in ERROR_STATUS ? (code as ErrorCode) : "internal", message);
+  } catch {
+    return new NearmissError("unavailable", `the server answered ${status}, and not as nearmiss does`);
+  }
+}
+
+/** The HTTP API, as commands use it. An error reply is thrown as a `NearmissError`; overload is waited out. */
+export class Client {
+  /** Aborts on Ctrl-C. */
+  readonly signal: AbortSignal;
+  readonly #connection: Connection;
+
+  constructor(connection: Connection, signal: AbortSignal) {
+    this.#connection = connection;
+    this.signal = signal;
+  }
+
+  get inProcess(): boolean {
+    return this.#connection.inProcess();
+  }
+
+  get<Data>(path: string, query?: Query): Promise<Data> {
+    return this.send({ method: "GET", path, query }, readJson<Data>);
+  }
+
+  post<Data>(path: string, json: unknown = {}, query?: Query): Promise<Data> {
+    return this.send({ method: "POST", path, query, json }, readJson<Data>);
+  }
+
+  delete<Data>(path: string, query?: Query): Promise<Data> {
+    return this.send({ method: "DELETE", path, query }, readJson<Data>);
+  }
+
+  /** Follows server-sent events to their end, connecting again whenever they are cut. */
+  async watch<Event>(path: string, onEvent: (event: Event) => void, query?: Query): Promise<void> {
+    for (let ended = false; !ended; ) {
+      ended = await this.send({ method: "GET", path, query }, async (reply) => {
+        let name = "";
+        for await (const line of readLines(reply)) {
+          if (line.startsWith("event: ")) name = line.slice("event: ".length);
+          if (!line.startsWith("data: ")) continue;
+          const data = line.slice("data: ".length);
+          if (name === "end") return true;
+          if (name === "error") throw errorOf(data);
+          onEvent(parseReply(data));
+        }
+        return false;
+      });
+    }
+  }
+
+  /**
+   * Sends any request and reads its reply. If the process that answers ends half-way, both start again, so the
+   * request must be safe to repeat and `read` must begin afresh.
+   */
+  async send<Result>(call: Call, read: (reply: Reply) => Promise<Result>): Promise<Result> {
+    for (let losses = 0; ; ) {
+      try {
+        const reply = await this.#open(call);
+        const status = reply.statusCode ?? 0;
+        if (status < 300) return await read({ headers: reply.headers, body: bodyOf(reply) });
+        const error = errorOf(await text(bodyOf(reply)), status);
+        if (error.code !== "overloaded") throw error;
+        await sleep(1000 * (Number(reply.headers["retry-after"]) || 1), undefined, { signal: this.signal });
+      } catch (error) {
+        this.signal.throwIfAborted();
+        if (!(error instanceof ConnectionLost) || ++losses === ATTEMPTS) throw error;
+        await this.#connection.recover(error);
+      }
+    }
+  }
+
+  async #open({ method, path, query = {}, json, upload, contentType }: Call): Promise<IncomingMessage> {
+    const given = Object.entries(query).filter(([, value]) => value !== undefined);
+    const search = new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)]));
+    const type = upload ? (contentType ?? "application/octet-stream") : "application/json";
+    const target = await this.#connection.target();
+    const reply = await sendRequest(target, {
+      method,
+      path: given.length > 0 ? `${path}?${search}` : path,
+      headers: { "content-type": type },
+      body: upload?.() ?? (json === undefined ? undefined : stringifyJson(json)),
+      signal: this.signal,
+    });
+    if (reply.statusCode !== 401 || !("socketPath" in target)) return reply;
+    reply.destroy();
+    throw new ConnectionLost("another process now holds the database");
+  }
+}

@@ -1,0 +1,52 @@
+import { resolve } from "node:path";
+import { NearmissError } from "../domain/errors.js";
+
+const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"];
+
+/** What a process needs to run the app. docs/api.md describes each. */
+export interface Settings {
+  home: string;
+  databaseUrl?: string;
+  python?: string;
+  unsafeNoJail: boolean;
+  workers?: number;
+  logLevel: string;
+  maxBodyMb: number;
+  maxBatch: number;
+  maxWaitingRequests: number;
+  maxWaitingItems: number;
+  suiteCacheMb: number;
+  verdictCacheMb: number;
+}
+
+export function parseWhole(name: string, text: string, least: number, most = Number.MAX_SAFE_INTEGER): number {
+  if (/^-?\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+  const range = most === Number.MAX_SAFE_INTEGER ? `, at least ${least}` : ` from ${least} to ${most}`;
+  throw new NearmissError("invalid_input", `${name} must be a whole number${range}, not ${JSON.stringify(text)}`);
+}
+
+export function readSettings(defaultLogLevel: string, env: NodeJS.ProcessEnv = process.env): Settings {
+  function whole(name: string, least: number, most?: number): number | undefined {
+    const text = env[name];
+    return text ? parseWhole(name, text, least, most) : undefined;
+  }
+  const logLevel = env.NEARMISS_LOG_LEVEL || defaultLogLevel;
+  if (!LOG_LEVELS.includes(logLevel)) {
+    throw new NearmissError("invalid_input", `NEARMISS_LOG_LEVEL must be one of ${LOG_LEVELS.join(", ")}`);
+  }
+  return {
+    home: resolve(env.NEARMISS_HOME || ".nearmiss"),
+    databaseUrl: env.DATABASE_URL || undefined,
+    python: env.NEARMISS_PYTHON || undefined,
+    unsafeNoJail: env.NEARMISS_UNSAFE_NO_JAIL === "1",
+    workers: whole("NEARMISS_WORKERS", 1, 1024),
+    logLevel,
+    // A body becomes one string, and V8 allows those 512 MB.
+    maxBodyMb: whole("NEARMISS_MAX_BODY_MB", 1, 500) ?? 128,
+    maxBatch: whole("NEARMISS_MAX_BATCH", 1) ?? 8192,
+    maxWaitingRequests: whole("NEARMISS_MAX_WAITING_REQUESTS", 1) ?? 4096,
+    maxWaitingItems: whole("NEARMISS_MAX_WAITING_ITEMS", 1) ?? 32_768,
+    suiteCacheMb: whole("NEARMISS_SUITE_CACHE_MB", 1) ?? 128,
+    verdictCacheMb: whole("NEARMISS_VERDICT_CACHE_MB", 0) ?? 32,
+  };
+}
