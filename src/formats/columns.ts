@@ -6,6 +6,7 @@ import type { Language, Solution } from "../domain/program.js";
 import { toNumber, type Value, view } from "../domain/value.js";
 import { invalid, type Row, type SourceRow } from "./containers/row.js";
 import type { Draft, ReadContext, Reader } from "./format.js";
+import { isPickledText, readPickledText } from "./pickled-text.js";
 
 /** Other tools' JSON has no tags. */
 const FOREIGN: ParseOptions = { tags: false };
@@ -40,12 +41,13 @@ export const numberColumn = z.preprocess(
   z.number(),
 );
 
-/** A column that holds its value either as it is or as JSON in a string. An empty string is no value. */
+/** A column that holds its value either as it is or as JSON in a string, perhaps packed. An empty string is no value. */
 export function jsonColumn<Schema extends z.ZodType>(schema: Schema, options = FOREIGN): z.ZodType<z.output<Schema>> {
   return z.preprocess((value, context) => {
     if (typeof value !== "string") return value ?? undefined;
     try {
-      return value.trim() ? (parseJson(value, options) ?? undefined) : undefined;
+      const text = isPickledText(value) ? readPickledText(value) : value;
+      return text.trim() ? (parseJson(text, options) ?? undefined) : undefined;
     } catch (error) {
       context.addIssue({ code: "custom", message: messageOf(error) });
       return z.NEVER;

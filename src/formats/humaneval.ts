@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { columnReader, hasColumns, idColumn, solutionIn } from "./columns.js";
 import type { Format } from "./format.js";
+import { checkScript } from "./scripts.js";
 
 const columns = z.object({
   task_id: idColumn.optional(),
@@ -9,12 +10,6 @@ const columns = z.object({
   canonical_solution: z.string().optional(),
   test: z.string(),
 });
-
-/** HumanEval's `test` only defines `check`; the harness calls it. */
-function checkScript(test: string, entryPoint: string): string {
-  const uncalled = /^def check\(/m.test(test) && !/^check\(/m.test(test);
-  return uncalled ? `${test}\ncheck(${entryPoint})\n` : test;
-}
 
 export const humaneval: Format = {
   name: "humaneval",

@@ -6,7 +6,7 @@ import { testSchema } from "../domain/test.js";
 import { columnReader, idColumn, jsonColumn, solutionIn } from "./columns.js";
 import type { Format } from "./format.js";
 
-export const NEARMISS_JSON: ParseOptions = { exactUnder: [...VALUE_KEYS, "id"] };
+const NEARMISS_JSON: ParseOptions = { exactUnder: [...VALUE_KEYS, "id"] };
 
 /** Data frames write null for each field that only other rows have. Only `expected` may really be null. */
 function withoutNulls(value: unknown): unknown {
@@ -34,16 +34,26 @@ const columns = inlineProblemSchema.extend({
   extra: jsonColumn(shape.extra, {}).optional(),
 });
 
+/** A list of objects, or JSON text of one. Other formats' `tests` are strings. */
+function holdsTests(tests: unknown): boolean {
+  return typeof tests === "string"
+    ? /^\s*\[\s*[{\]]/.test(tests)
+    : Array.isArray(tests) && typeof tests[0] !== "string";
+}
+
 export const nearmiss: Format = {
   name: "nearmiss",
-  reader: columnReader(
-    columns,
-    (row) => "tests" in row,
-    (row, context) => ({
-      ...row,
-      solutions: row.solutions?.flatMap(({ language = "python", code, label, source }) =>
-        solutionIn(language, code, label, context).map((solution) => (source ? { ...solution, source } : solution)),
-      ),
-    }),
-  ),
+  reader: {
+    json: NEARMISS_JSON,
+    ...columnReader(
+      columns,
+      (row) => holdsTests(row.tests),
+      (row, context) => ({
+        ...row,
+        solutions: row.solutions?.flatMap(({ language = "python", code, label, source }) =>
+          solutionIn(language, code, label, context).map((solution) => (source ? { ...solution, source } : solution)),
+        ),
+      }),
+    ),
+  },
 };

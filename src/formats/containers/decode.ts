@@ -1,7 +1,8 @@
+import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { invalid } from "./row.js";
+import { invalid, MAX_ROW_BYTES, NOT_UTF8, ROW_TOO_LARGE } from "./row.js";
 
 export type Chunks = AsyncIterable<Buffer>;
 
@@ -80,4 +81,18 @@ export async function readUtf8(path: string): Promise<Chunks> {
   if (start.startsWith("\xff\xfe") || (head[0] !== 0 && head[1] === 0)) return transcode(chunks, "utf-16le");
   if (start.startsWith("\xfe\xff") || (head[0] === 0 && head[1] !== 0)) return transcode(chunks, "utf-16be");
   return chunks;
+}
+
+/** A whole file that is part of one row. */
+export async function readText(path: string): Promise<string> {
+  const parts: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of await readUtf8(path)) {
+    size += chunk.length;
+    if (size > MAX_ROW_BYTES) throw invalid(ROW_TOO_LARGE);
+    parts.push(chunk);
+  }
+  const bytes = Buffer.concat(parts);
+  if (!isUtf8(bytes)) throw invalid(NOT_UTF8);
+  return bytes.toString().replace(/^\ufeff/, "");
 }

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { type Chunks, peek, readUtf8 } from "./decode.js";
-import { invalid, MAX_ROW_BYTES, ROW_TOO_LARGE, type Source, type SourceRow } from "./row.js";
+import { invalid, MAX_ROW_BYTES, NOT_UTF8, ROW_TOO_LARGE, type Source, type SourceRow } from "./row.js";
 
 const [LF, CR, SPACE, QUOTE, COMMA, BACKSLASH] = [10, 13, 32, 34, 44, 92];
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [91, 93, 123, 125];
@@ -34,7 +34,7 @@ function rowCollector(name: string): {
       [parts, size, refused] = [[], 0, false];
       const place = `${name}, line ${line}${item ? `, item ${item}` : ""}`;
       if (unreported) return [{ place, error: ROW_TOO_LARGE }];
-      if (!isUtf8(bytes)) return [{ place, error: "the text is not UTF-8: save the file as UTF-8" }];
+      if (!isUtf8(bytes)) return [{ place, error: NOT_UTF8 }];
       // Also drops a BOM, which joined files have in the middle.
       const json = bytes.toString().trim();
       return json ? [{ place, json }] : [];

@@ -24,6 +24,7 @@ export function megabytes(bytes: number): string {
 }
 
 export const ROW_TOO_LARGE = `the row is over the limit of ${megabytes(MAX_ROW_BYTES)} (a suite may be ${megabytes(LIMITS.suiteBytes)})`;
+export const NOT_UTF8 = "the text is not UTF-8: save the file as UTF-8";
 
 export function invalid(message: string): NearmissError {
   return new NearmissError("invalid_input", message);

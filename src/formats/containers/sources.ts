@@ -1,12 +1,12 @@
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { NearmissError } from "../../domain/errors.js";
+import { APPS_FILES } from "./read-apps-folder.js";
 import { invalid, type Source } from "./row.js";
 
 const SHARD = /\.(?:parquet|(?:jsonl|ndjson|json)(?:\.gz)?)$/i;
 /** What Hugging Face writes beside a dataset's shards. */
 const NOT_ROWS = new Set(["dataset_info.json", "dataset_infos.json", "dataset_dict.json", "state.json"]);
-const APPS_TEXT = new Set(["question.txt", "starter_code.py"]);
 
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
@@ -15,7 +15,7 @@ async function* walk(folder: string): AsyncGenerator<string> {
     if (name.startsWith(".") || name === "__MACOSX") continue;
     const path = join(folder, name);
     if ((await stat(path)).isDirectory()) yield* walk(path);
-    else if (APPS_TEXT.has(name) || (SHARD.test(name) && !NOT_ROWS.has(name))) yield path;
+    else if (Object.hasOwn(APPS_FILES, name) || (SHARD.test(name) && !NOT_ROWS.has(name))) yield path;
   }
 }
 

@@ -1,0 +1,109 @@
+import { z } from "zod";
+import { checkShape } from "../domain/check-shape.js";
+import { NearmissError } from "../domain/errors.js";
+import { type InlineProblem, inlineProblemSchema } from "../domain/problem.js";
+import { valueSchema } from "../domain/test.js";
+import type { Value } from "../domain/value.js";
+import { fieldsOf, jsonColumn, languageNamed } from "./columns.js";
+import { invalid, type Row } from "./containers/row.js";
+import { definedNames } from "./entry-point.js";
+import type { Draft } from "./format.js";
+import { callTests, inputOutputSchema, looksWrapped, pairsOf, stdioTests, unwrapped } from "./input-output.js";
+import { isPickledText } from "./pickled-text.js";
+import { assertTests, checkScript } from "./scripts.js";
+
+const SHAPES = "{inputs, outputs}, [{input, output}], {test_cases}, {assert_case}, {functional} or {test_code}";
+
+const scripts = z.union([z.string().transform((script) => [script]), z.array(z.string())]);
+
+const caseSchema = z.object({
+  input: valueSchema,
+  output: valueSchema,
+  fn_name: z.string().nullish(),
+  testtype: z.string().nullish(),
+  type: z.string().nullish(),
+  metadata: jsonColumn(z.object({ func_name: z.string().nullish() }).optional()).optional(),
+});
+
+/** What our exports add to these shapes, and other graders ignore. */
+const settingsSchema = z.object({
+  entry_point: z.string().optional(),
+  prompt: z.string().optional(),
+  compare: jsonColumn(inlineProblemSchema.shape.compare).optional(),
+  time_limit_ms: inlineProblemSchema.shape.time_limit_ms,
+  memory_limit_mb: inlineProblemSchema.shape.memory_limit_mb,
+});
+
+/** There is no reference to ask, so answers that are all lists of one item are taken as wrapped, as in APPS. */
+function callSuite(entryPoint: string, pairs: Parameters<typeof callTests>[0], mayBeWrapped: boolean): Draft {
+  const tests = callTests(pairs, "tests");
+  return { entry_point: entryPoint, tests: mayBeWrapped && looksWrapped(tests) ? unwrapped(tests) : tests };
+}
+
+function fromCases(given: Value[], functionName?: Value): Draft {
+  if (given.every((item) => typeof item === "string")) return assertTests(given);
+  const cases = checkShape(z.array(caseSchema), given);
+  const [first] = cases;
+  if (first?.type === "assert") return assertTests(cases.map(({ input }) => String(input)));
+  const name = first?.fn_name || first?.metadata?.func_name || functionName;
+  if (name && typeof name === "string") return callSuite(name, cases, !first?.testtype);
+  if (/^function/.test(first?.testtype ?? first?.type ?? ""))
+    throw invalid("fn_name: missing, and the tests are calls");
+  return { tests: stdioTests(cases, "tests") };
+}
+
+/** LeetCode rows: `entry_point` is like `Solution().twoSum`, and solutions count on the classes in `import_prefix`. */
+function fromCheck(row: Row): Draft {
+  const schema = z.object({
+    import_prefix: z.string().default(""),
+    test_code: z.string(),
+    entry_point: z.string().optional(),
+  });
+  const { import_prefix: prefix, test_code: test, entry_point: call } = checkShape(schema, row);
+  if (!call) return assertTests([test], "", prefix);
+  const name = call.split(".").at(-1) as string;
+  const script = checkScript(test, name);
+  if (definedNames(prefix).size === 0) return { entry_point: name, tests: [{ script: `${prefix}\n${script}` }] };
+  return { entry_point: name, prompt: `${prefix}\n\ndef ${name}():\n    pass\n`, tests: [{ script }] };
+}
+
+function fromFields(row: Row): Draft {
+  const script = ["assert_case", "functional", "pytest"].find((name) => name in row);
+  if (script) return assertTests(checkShape(z.object({ [script]: scripts }), row)[script] ?? []);
+  if ("test_code" in row) return fromCheck(row);
+  if ("test_cases" in row) {
+    const { test_cases } = checkShape(z.object({ test_cases: jsonColumn(z.array(valueSchema)) }), row);
+    return fromCases(test_cases, row.fn_name);
+  }
+  if (!("inputs" in row)) throw invalid(`expected one of ${SHAPES}`);
+  const { inputs, outputs, fn_name } = checkShape(inputOutputSchema, row);
+  const pairs = pairsOf(inputs, outputs, "inputs");
+  return fn_name ? callSuite(fn_name, pairs, true) : { tests: stdioTests(pairs, "tests") };
+}
+
+function draftOf(given: Value): Draft {
+  if (typeof given === "string" && !/^\s*[[{"]/.test(given) && !isPickledText(given)) {
+    throw invalid(`expected tests, found ${JSON.stringify(given.slice(0, 60))}`);
+  }
+  // Rows that passed through two tools are often JSON of JSON.
+  const value = checkShape(jsonColumn(jsonColumn(valueSchema)), given);
+  if (Array.isArray(value)) return fromCases(value);
+  const row = fieldsOf(value);
+  if (!row) throw invalid(`expected one of ${SHAPES}`);
+  const draft = fromFields(row);
+  const settings = checkShape(settingsSchema, "test_code" in row ? {} : row);
+  const language = typeof row.language === "string" ? languageNamed(row.language) : undefined;
+  return { ...draft, ...settings, ...(language && language !== "python" && { language }) };
+}
+
+/**
+ * The problem in a verl `ground_truth` or an open-r1 `verification_info`, given as an object or as JSON text.
+ * Errors start with `field`. The problem is not yet prepared.
+ */
+export function problemFromGroundTruth(value: Value, field = "ground_truth"): InlineProblem {
+  try {
+    return checkShape(inlineProblemSchema, draftOf(value));
+  } catch (error) {
+    throw error instanceof NearmissError ? invalid(`${field}: ${error.message}`) : error;
+  }
+}

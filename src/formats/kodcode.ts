@@ -1,0 +1,49 @@
+import { z } from "zod";
+import { columnReader, fieldsOf, hasColumns, idColumn, solutionIn } from "./columns.js";
+import { invalid, type Row } from "./containers/row.js";
+import { definedNames, entryPointOf } from "./entry-point.js";
+import type { Format } from "./format.js";
+
+const columns = z.object({
+  question_id: idColumn.optional(),
+  question: z.string(),
+  solution: z.string().optional(),
+  test: z.string().optional(),
+  test_code: z.string().optional(),
+});
+
+/** The other attempts that the dataset made. Each passed or failed tests of its own, so none gets a label. */
+function attemptsIn(row: Row): string[] {
+  const trials = Object.values(fieldsOf(row.trials ?? null) ?? {});
+  return trials.map((trial) => fieldsOf(trial)?.solution_code).filter((code) => typeof code === "string");
+}
+
+export const kodcode: Format = {
+  name: "kodcode",
+  reader: columnReader(
+    columns,
+    (row) => hasColumns(row, "question") && ("test" in row || "test_code" in row),
+    ({ question_id, question, solution, test, test_code }, context, row) => {
+      const script = test ?? test_code;
+      if (script === undefined) throw invalid("test: missing (or test_code)");
+      const entry = entryPointOf([script], solution);
+      const attempts = [...new Set(attemptsIn(row))].filter((code) => code !== solution);
+      const fitting = attempts.filter((code) => !entry || definedNames(code).has(entry));
+      context.leaveOut("attempts that name the function otherwise", attempts.length - fitting.length);
+      // In the "complete" style the question is a stub that ends with its docstring.
+      const isStub =
+        entry && definedNames(question).has(entry) && /^(?:def|from|import|class) [\s\S]*"""\s*$/.test(question);
+      return {
+        id: question_id,
+        statement: question,
+        entry_point: entry,
+        prompt: isStub ? question : undefined,
+        tests: [{ script }],
+        solutions: [
+          ...solutionIn("python", solution, "correct", context),
+          ...fitting.flatMap((code) => solutionIn("python", code, undefined, context)),
+        ],
+      };
+    },
+  ),
+};

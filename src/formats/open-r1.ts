@@ -1,0 +1,36 @@
+import { z } from "zod";
+import { valueSchema } from "../domain/test.js";
+import { extractCode } from "../grade/extract-code.js";
+import { chatColumn, statementIn } from "./chat.js";
+import { columnReader, hasColumns, idColumn, solutionIn } from "./columns.js";
+import type { Format } from "./format.js";
+import { problemFromGroundTruth } from "./ground-truth.js";
+
+const columns = z.object({
+  problem_id: idColumn.optional(),
+  id: idColumn.optional(),
+  problem_statement: z.string().optional(),
+  problem: z.string().optional(),
+  gold_standard_solution: z.string().optional(),
+  verification_info: valueSchema,
+});
+
+export const openR1: Format = {
+  name: "open-r1",
+  reader: columnReader(
+    columns,
+    (row) => hasColumns(row, "verification_info"),
+    (given, context, row) => {
+      const problem = problemFromGroundTruth(given.verification_info, "verification_info");
+      const language = problem.language ?? "python";
+      const reference = extractCode(given.gold_standard_solution ?? "", { language, entryPoint: problem.entry_point });
+      const prompt = chatColumn.safeParse(row.prompt ?? row.question).data;
+      return {
+        ...problem,
+        id: given.problem_id ?? given.id,
+        statement: given.problem_statement ?? given.problem ?? statementIn(prompt),
+        solutions: solutionIn(language, reference, "correct", context),
+      };
+    },
+  ),
+};

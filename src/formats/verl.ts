@@ -1,0 +1,23 @@
+import { z } from "zod";
+import { valueSchema } from "../domain/test.js";
+import { chatColumn, statementIn } from "./chat.js";
+import { columnReader, fieldsOf, hasColumns, idColumn, jsonColumn } from "./columns.js";
+import type { Format } from "./format.js";
+import { problemFromGroundTruth } from "./ground-truth.js";
+
+// `prompt` and `extra_info` are read too, but stay in `extra`, so that an export gives the trainer the same prompt.
+const columns = z.object({ reward_model: jsonColumn(z.object({ ground_truth: valueSchema })) });
+
+export const verl: Format = {
+  name: "verl",
+  reader: columnReader(
+    columns,
+    (row) => hasColumns(row, "reward_model"),
+    ({ reward_model }, _context, row) => ({
+      ...problemFromGroundTruth(reward_model.ground_truth, "reward_model.ground_truth"),
+      // Not `index`, which many datasets leave at 0 or restart in each shard.
+      id: idColumn.safeParse(fieldsOf(row.extra_info ?? null)?.problem_id).data,
+      statement: statementIn(chatColumn.safeParse(row.prompt).data),
+    }),
+  ),
+};
