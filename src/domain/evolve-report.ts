@@ -18,6 +18,8 @@ export const FLAG_BLOCKS = {
   time_capped: false,
   model_budget: false,
   model_failed: false,
+  too_few_tests: false,
+  too_easy: false,
 } as const;
 
 export interface Flag {

@@ -12,10 +12,12 @@ export const programSchema = z.object({
   code: z.string().max(LIMITS.codeBytes),
   /** Files that it includes, by name, such as the user's `testlib.h`. */
   files: z.record(z.string().regex(/^\w[\w.-]*$/), z.string().max(LIMITS.codeBytes)).optional(),
+  /** The model that wrote it during evolve. Absent where the user supplied it. */
+  written_by: z.string().optional(),
 });
 export type Program = z.infer<typeof programSchema>;
 
-export const solutionSchema = programSchema.omit({ files: true }).extend({
+export const solutionSchema = programSchema.omit({ files: true, written_by: true }).extend({
   /** Absent where nobody knows. */
   label: z.enum(["correct", "wrong"]).optional(),
   /** `graded`: kept from `/grade`. `model`: written by a model during evolve. Absent: imported. */

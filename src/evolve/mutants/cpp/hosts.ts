@@ -18,8 +18,8 @@ function initializerHost(value: Node, declarator: Node): Host | undefined {
   // A constant may size an array or a template, and `auto` has no type to cast to.
   const refused = isLocal && !/^[\d\s+*<e-]+$/.test(value.text) ? /^(?:constexpr|auto)$/ : /^(?:const|constexpr|auto)$/;
   if (name?.type !== "identifier" || specifiers.some((child) => refused.test(child.text))) return undefined;
-  // A macro such as `REGISTER int x` makes the parser take the type for the name.
-  if (declarator.broken) return undefined;
+  // After a macro, as in `REGISTER int x`, the parser takes the type for the name.
+  if (declarator.broken || declarator.parent?.broken) return undefined;
   return /_list$/.test(value.type) ? undefined : { node: value, type: `decltype(${name.text})` };
 }
 
