@@ -1,0 +1,141 @@
+"""One run: a process, or a script and a solution joined by a socket, watched until all of it has ended."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import select
+import signal
+import socket
+import time
+from contextlib import ExitStack
+from typing import Any
+
+from . import scratch
+from .files import IN_MEMORY, anonymous_file, copy_of_binary, read_file
+from .plan import Plan
+from .servers import Ending, ForkServer, ForkServers
+from .usage import measure, reaped_ms
+from .walls import MAX_TASKS
+
+_TICK_SECONDS = 0.02
+# Even a process that is always waiting for a core or a disk ends at last.
+_PATIENCE = 100
+_LIMIT_SIGNALS = {signal.SIGXCPU: "time_limit", signal.SIGPROF: "time_limit", signal.SIGXFSZ: "output_limit"}
+_KEPT_OF_FLOOD = 1 << 16
+
+
+class RunFaultError(Exception):
+    """The service failed to start a process. No untrusted code has run."""
+
+
+class _Process:
+    def __init__(self, server: ForkServer, spec: dict[str, Any]) -> None:
+        self.server, self.spec = server, spec
+        self.outputs: list[int] = []
+        self.ending: Ending | None = None
+        self.limit: str | None = None
+        self._reaped_before: float | None = None
+
+    def start(self, payload: bytes, extra: list[int], cleanup: ExitStack) -> None:
+        spec, is_program = self.spec, "argv" in self.spec
+        if "binary" in spec and IN_MEMORY:
+            extra = [copy_of_binary(spec["binary"])]
+            cleanup.callback(os.close, extra[0])
+            spec = {**spec, "binary": True}
+        request = marshal.dumps((spec, b"" if is_program else payload))
+        files = [anonymous_file(content) for content in (payload if is_program else b"", b"", b"", b"", request)]
+        cleanup.callback(lambda: [*map(os.close, files)])
+        self.outputs = files[1:4]
+        self.server.start(files + extra)
+
+    def watch(self) -> tuple[float, bool]:
+        """Notes a broken limit. Returns the CPU time so far, and whether the process wants more."""
+        reaped = reaped_ms(self.server.pid)
+        if self._reaped_before is None:
+            self._reaped_before = reaped
+        usage = measure(self.server.pid, self.server.own_bytes)
+        cpu_ms = usage.cpu_ms + reaped - self._reaped_before
+        if usage.memory_bytes > self.spec["memoryMb"] * 2**20:
+            self.limit = self.limit or "memory_limit"
+        elif usage.tasks > MAX_TASKS:
+            self.limit = self.limit or "process_limit"
+        elif cpu_ms > self.spec["cpuMs"]:
+            self.limit = self.limit or "time_limit"
+        return cpu_ms, usage.busy
+
+    def report(self) -> tuple[dict[str, Any], list[bytes]]:
+        assert self.ending
+        status, cpu_ms, peak_bytes, fault = self.ending
+        if fault:
+            raise RunFaultError(fault)
+        killer = os.WTERMSIG(status) if os.WIFSIGNALED(status) else None
+        limit = self.limit or _LIMIT_SIGNALS.get(killer)  # type: ignore[arg-type]
+        # The same verdict whether or not the watch happened to look in time.
+        if peak_bytes - self.server.own_bytes > self.spec["memoryMb"] * 2**20:
+            limit = "memory_limit"
+        elif any(os.fstat(file).st_size > self.spec["outputBytes"] for file in self.outputs[:2]):
+            limit = "output_limit"
+        elif cpu_ms > self.spec["cpuMs"]:
+            limit = limit or "time_limit"
+        stdout, stderr, results = self.outputs
+        keep = self.spec["keep"]
+        blobs = [
+            read_file(stdout, min(keep["stdout"], _KEPT_OF_FLOOD) if limit else keep["stdout"]),
+            read_file(stderr, keep["stderr"], from_end=keep["stderrFromEnd"]),
+            read_file(results, keep["results"]),
+        ]
+        code = None if killer else os.WEXITSTATUS(status)
+        return {"limit": limit, "code": code, "signal": killer, "cpuMs": cpu_ms}, blobs
+
+
+def _wait(processes: list[_Process], wall_ms: float, plan: Plan) -> None:
+    """The wall clock is CPU time plus time asleep, so waiting for a core does not count."""
+    running = {process.server.control.fileno(): process for process in processes}
+    started = last_look = time.monotonic()
+    asleep_ms = 0.0
+    while running:
+        for ready in select.select([0, *running], [], [], _TICK_SECONDS)[0]:
+            if ready == 0:
+                raise EOFError("the server has gone")
+            running[ready].ending = running[ready].server.ending()
+            del running[ready]
+        now = time.monotonic()
+        if not running or now - last_look < _TICK_SECONDS:
+            continue
+        looks = [process.watch() for process in running.values()]
+        if not any(busy for _, busy in looks):
+            # A late look means that this process was starved or frozen, and says nothing of the time between.
+            asleep_ms += min(now - last_look, 3 * _TICK_SECONDS) * 1000
+        last_look = now
+        overdue = asleep_ms and asleep_ms + max(cpu_ms for cpu_ms, _ in looks) > wall_ms
+        overfull = not plan["namespaces"] and scratch.is_overfull(plan["scratch"])
+        for process in running.values():
+            if overfull or overdue or (now - started) * 1000 > _PATIENCE * wall_ms:
+                process.limit = process.limit or ("output_limit" if overfull else "time_limit")
+            # The first process leads: once it has ended, its partner has nothing left to do.
+            if process.limit or processes[0].ending:
+                process.server.stop_child()
+
+
+def run(request: dict[str, Any], blobs: list[bytes], servers: ForkServers, plan: Plan) -> tuple[Any, list[bytes]]:
+    processes = [_Process(servers.get(spec["server"]), spec) for spec in request["processes"]]
+    with ExitStack() as cleanup:
+        for name, content in zip(request["files"], blobs[len(processes) :]):
+            scratch.put(plan["scratch"], name, content, plan["uid"])
+        links = [[end.detach()] for end in socket.socketpair()] if len(processes) > 1 else [[]]
+        for process, payload, link in zip(processes, blobs, links):
+            process.start(payload, link, cleanup)
+            for end in link:
+                os.close(end)
+        _wait(processes, request["wallMs"], plan)
+        reports = [process.report() for process in processes]
+    contents = [blob for _, outputs in reports for blob in outputs]
+    fetched, room = [], request["fetchBytes"]
+    for name in request["fetch"]:
+        found = scratch.fetch(plan["scratch"], name, room)
+        if found is not None:
+            fetched.append(name)
+            contents.append(found)
+            room -= len(found)
+    return {"exits": [report for report, _ in reports], "files": fetched}, contents

@@ -1,0 +1,92 @@
+"""Runs a task's cases in turn, for as long as they may share this process.
+
+A task is a line of settings, then a line for each case. Each outcome is a line in the results file, written as its
+case ends, and a last line of `null` says that the process stopped of its own accord.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable
+from signal import ITIMER_PROF, setitimer
+from time import process_time, thread_time
+from typing import Any, NoReturn
+
+from . import streams
+from .program import FILENAME, Program, describe
+from .values import dumps
+
+Outcome = dict[str, Any]
+RESULTS, LINK = 3, 5
+# Below the room that the server leaves in the results file beyond one case's output.
+_MAX_SHARED_BYTES = 1 << 20
+_MAX_INLINE_OUTPUT = 1 << 16
+
+
+def stop() -> NoReturn:
+    os.write(RESULTS, b"null\n")
+    os._exit(0)
+
+
+def end_with(outcome: Outcome) -> NoReturn:
+    streams.write_all(RESULTS, dumps(outcome) + b"\n")
+    stop()
+
+
+def other_threads_micros() -> int:
+    """Cases are timed by the thread's clock, because the process's is coarse while a timer runs."""
+    return max(0, int((process_time() - thread_time()) * 1e6))
+
+
+def compile_solution(task: dict[str, Any]) -> Program | Outcome:
+    options, probe = task.get("probe", {}), None
+    if "fuel" in options or options.get("coverage"):
+        probe = sys.modules["python.probe"].Probe(options)
+    if task.get("hasFiles"):
+        sys.path.insert(0, os.getcwd())
+    sys.argv = [FILENAME]
+    try:
+        program = Program(task["code"], FILENAME, task["seed"], probe)
+    except (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError) as error:
+        return {"status": "compile_error", "error": describe(error)}
+    program.limit_memory(task["memoryMb"])
+    return program
+
+
+def run_cases(
+    task: dict[str, Any],
+    lines: list[bytes],
+    run_case: Callable[[bytes], Outcome],
+    may_go_on: Callable[[], bool],
+    seconds: float,
+) -> NoReturn:
+    pid, written = os.getpid(), 0
+    inline = min(_MAX_INLINE_OUTPUT, task["outputBytes"])
+    wants_stdout, wants_stderr, budget = task["kind"] == "stdio", task.get("stderr"), task["shareMs"] / 1000
+    last = len(lines) - 1
+    started = thread_time()
+    for index, line in enumerate(lines):
+        # The signal's default action ends the process, so there is nothing to catch.
+        setitimer(ITIMER_PROF, seconds)
+        outcome = run_case(line)
+        streams.flush()
+        if os.getpid() != pid:
+            os._exit(outcome.get("exitCode", 0))
+        now = thread_time()
+        outcome["micros"] = int((now - started) * 1e6)
+        started = now
+        if index == last or now > budget or written > _MAX_SHARED_BYTES or not may_go_on():
+            outcome["micros"] += other_threads_micros()
+            end_with(outcome)
+        stdout, stderr = streams.take_output(inline), streams.take_errors(inline)
+        if wants_stdout and stdout is not None:
+            outcome["stdout"] = stdout
+        if wants_stderr and stderr is not None:
+            outcome["stderr"] = stderr
+        if stdout is None or stderr is None:
+            end_with(outcome)
+        frame = dumps(outcome) + b"\n"
+        streams.write_all(RESULTS, frame)
+        written += len(frame)
+    stop()

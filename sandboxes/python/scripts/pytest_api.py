@@ -1,0 +1,2 @@
+class Failed(BaseException):
+    pass

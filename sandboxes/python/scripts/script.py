@@ -1,0 +1,98 @@
+"""One script, and the names that it sees.
+
+In falling order: its own, the entry point, the prompt's helpers, builtins, the solution's names, left-out imports.
+"""
+
+from __future__ import annotations
+
+import builtins
+import sys
+from collections.abc import Callable
+from types import CodeType
+from typing import Any
+
+from .. import prelude
+from ..bytecode import Bytecode
+from ..cases import Outcome
+from ..program import Program, describe, failure
+from ..values import tag
+from . import pytest_api
+
+FILENAME = "script.py"
+_MAX_RECORDED_CALLS = 1000
+_BUILTINS = dict(vars(builtins))
+# What scripts judge with. A solution cannot stand in for these, nor for a module.
+_JUDGES = frozenset({"isclose", "fabs", "deepcopy", "Counter", "Decimal", "Fraction", "inf"})
+
+sys.modules["pytest"] = pytest_api
+
+
+class Script:
+    def __init__(self, source: str, helpers: list[CodeType], task: dict[str, Any]) -> None:
+        self.program = Program(source, FILENAME, task["seed"])
+        self._helpers = helpers
+        self._entry_point: str | None = task.get("entryPoint")
+        self._calls: list[Any] | None = [] if task.get("probe", {}).get("calls") else None
+        self.names = self.program.bytecode.names.union(*(Bytecode(piece).names for piece in helpers))
+        self.namespace: dict[str, Any] = {}
+
+    def prepare(self) -> None:
+        """All that does not depend on the solution."""
+        self.program.reset()
+        self.namespace = self.program.new_module("__main__")
+        self.namespace.update(prelude.resolve(self.names & prelude.SOURCES.keys() & _JUDGES))
+        if self._helpers:
+            read = set().union(*(Bytecode(piece).globals_read() for piece in self._helpers))
+            vars(builtins).update(prelude.resolve(read & prelude.SOURCES.keys()))
+        for piece in self._helpers:
+            try:
+                exec(piece, self.namespace)
+            except Exception:  # The script meets a NameError if it needs this helper.
+                continue
+
+    def visible(self, names: dict[str, Any], entry: tuple[Any, ...]) -> dict[str, Any]:
+        """The solution's names that the script may see, with `entry` holding the entry point if there is one."""
+        shown = {name: value for name, value in names.items() if name not in _BUILTINS and not _is_module(name)}
+        shown = {name: value for name, value in shown.items() if name not in self.namespace and name[:2] != "__"}
+        if self._entry_point:
+            # Left unbound, a missing entry point named `gcd` or `sum` would find the library's.
+            target = self._recorded(entry[0]) if entry else _missing(self._entry_point)
+            shown[self._entry_point] = shown["candidate"] = target
+        return shown
+
+    def _recorded(self, function: Any) -> Any:
+        calls = self._calls
+        if calls is None or self._entry_point is None or self._entry_point[0].isupper():
+            return function
+
+        def record(*args: Any, **kwargs: Any) -> Any:
+            if len(calls) < _MAX_RECORDED_CALLS:
+                named = {"kwargs": {name: tag(value) for name, value in kwargs.items()}} if kwargs else {}
+                calls.append({"args": tag(list(args)), **named})
+            return function(*args, **kwargs)
+
+        return record
+
+    def run(self, shown: dict[str, Any]) -> Outcome:
+        self.namespace.update(shown)
+        try:
+            exec(self.program.code, self.namespace)
+            outcome: Outcome = {"status": "ok"}
+        except (AssertionError, pytest_api.Failed) as error:
+            outcome = {"status": "failed", "error": describe(error, FILENAME)}
+        except BaseException as error:
+            outcome = failure(error, FILENAME)
+        if self._calls is not None:
+            outcome["calls"] = self._calls
+        return outcome
+
+
+def _is_module(name: str) -> bool:
+    return name in prelude.SOURCES and not prelude.SOURCES[name][1]
+
+
+def _missing(name: str) -> Callable[..., Any]:
+    def fail(*_args: Any, **_kwargs: Any) -> Any:
+        raise NameError(f"the solution does not define {name}")
+
+    return fail

@@ -1,0 +1,54 @@
+import { availableParallelism } from "node:os";
+import { join, resolve } from "node:path";
+import { NearmissError } from "../domain/errors.js";
+import type { Language } from "../domain/program.js";
+import type { LanguageRunner } from "./jail.js";
+import { createRunners } from "./languages.js";
+import { Pool } from "./pool.js";
+import type { Sandbox } from "./run.js";
+
+export interface SandboxOptions {
+  /** How many programs run at once. Default: one for each core. */
+  workers?: number;
+  /** Default: `NEARMISS_PYTHON`, or else `python3`. */
+  python?: string;
+  /** For compiled things. Default: `cache` in `NEARMISS_HOME`. */
+  cacheDir?: string;
+  /** Run programs with the server's own rights, under limits on time and output only. Default: false. */
+  noJail?: boolean;
+}
+
+/** The parts of a sandbox. Nothing starts until it is used. */
+export function openParts(options: SandboxOptions): { pool: Pool; runnerFor: (language: Language) => LanguageRunner } {
+  const {
+    workers = availableParallelism(),
+    python = process.env.NEARMISS_PYTHON || "python3",
+    cacheDir = join(process.env.NEARMISS_HOME || ".nearmiss", "cache"),
+    noJail = false,
+  } = options;
+  const runners = createRunners({ cacheDir: resolve(cacheDir) });
+  return {
+    pool: new Pool(workers, { python, noJail }),
+    runnerFor(language) {
+      const runner = runners[language];
+      if (!runner) throw new NearmissError("toolchain_missing", `there is no runner for ${language}`);
+      return runner;
+    },
+  };
+}
+
+export function createSandbox(options: SandboxOptions = {}): Sandbox {
+  const { pool, runnerFor } = openParts(options);
+  return {
+    async run(request, runOptions) {
+      if (request.cases.length === 0) return [];
+      const runner = runnerFor(request.program.language);
+      return pool.use((jail) => runner.run(request, jail), runOptions);
+    },
+    async ready(language = "python") {
+      await pool.use((jail, host) => runnerFor(language).toolchain(jail, host));
+    },
+    stats: () => pool.stats(),
+    close: () => pool.close(),
+  };
+}

@@ -1,0 +1,48 @@
+/** What the server and a supervisor exchange: a line of JSON, whose `sizes` gives the lengths of the blobs after it. */
+export interface Message<Header> {
+  header: Header;
+  blobs: Buffer[];
+}
+
+export function encodeMessage(header: object, blobs: Buffer[]): Buffer {
+  const line = `${JSON.stringify({ ...header, sizes: blobs.map((blob) => blob.length) })}\n`;
+  return Buffer.concat([Buffer.from(line), ...blobs]);
+}
+
+/** Returns a function that takes a stream's chunks, and calls `onMessage` for each whole message. */
+export function messageReader<Header>(onMessage: (message: Message<Header>) => void): (chunk: Buffer) => void {
+  let chunks: Buffer[] = [];
+  let held = 0;
+  let pending: { header: Header & { sizes: number[] }; size: number } | undefined;
+
+  function take(size: number): Buffer {
+    const all = chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks);
+    held -= size;
+    chunks = held > 0 ? [all.subarray(size)] : [];
+    return all.subarray(0, size);
+  }
+
+  return (chunk) => {
+    chunks.push(chunk);
+    held += chunk.length;
+    while (held > 0) {
+      if (!pending) {
+        const last = chunks.at(-1) as Buffer;
+        const end = last.indexOf("\n");
+        if (end < 0) return;
+        const header = JSON.parse(take(held - last.length + end + 1).toString());
+        pending = { header, size: header.sizes.reduce((sum: number, size: number) => sum + size, 0) };
+      }
+      if (held < pending.size) return;
+      const { header, size } = pending;
+      const body = take(size);
+      pending = undefined;
+      let at = 0;
+      const blobs = header.sizes.map((length) => {
+        at += length;
+        return body.subarray(at - length, at);
+      });
+      onMessage({ header, blobs });
+    }
+  };
+}

@@ -1,0 +1,112 @@
+import { LIMITS } from "../../domain/limits.js";
+import type { Exit, Fork, Jail, Scratch } from "../jail.js";
+import { fetchedFiles, outcomeOfEnding } from "../outcomes.js";
+import type { RunRequest } from "../run.js";
+import { type Frame, type Kind, readFrames } from "./frames.js";
+
+export interface Batch {
+  kind: Kind;
+  /** One line of the task for each case. */
+  lines: string[];
+  scratch: Scratch;
+}
+
+/**
+ * A process starts no further case once it has used this much CPU time. So one that is killed at this much beyond
+ * the limit has certainly spent the whole limit on its last case, whatever it claims.
+ */
+const SHARE_MS = 40;
+const PROBE_SHARE_MS = 250;
+/** For starting, reading the task and ending. */
+const OVERHEAD_MS = 40;
+const OVERHEAD_MS_PER_BYTE = 40 / 2 ** 20;
+/** A script may work out expected values slowly, and pays its half of every call. */
+const SCRIPT_TIME_FACTOR = 3;
+/** Twice the largest expected value, since tags take room. */
+const MAX_VALUE_BYTES = 2 * LIMITS.testBytes;
+/** Room in a frame for what is not the value. */
+const FRAME_SLACK = 2 ** 20;
+const MODULES = { stdio: "python.solution", call: "python.solution", beside: "python.scripts.beside" };
+const USES_NUMPY = /\bnumpy\b|\bnp\./;
+const SLOW_IMPORTS = ["threading", "decimal", "fractions", "datetime", "statistics", "dataclasses", "queue", "hashlib"];
+const USES_SLOW_IMPORT = new RegExp(`\\b(?:import|from) +(?:\\w+ *, *)*(?:${SLOW_IMPORTS.join("|")})\\b`);
+
+function optionalImports(code: string): string[] {
+  if (USES_NUMPY.test(code)) return [...SLOW_IMPORTS, "numpy", "numpy.random"];
+  return USES_SLOW_IMPORT.test(code) ? SLOW_IMPORTS : [];
+}
+
+function forksFor(request: RunRequest, { kind, lines, scratch }: Batch, maxValueBytes: number): Fork[] {
+  const { program, entryPoint, prompt, limits, seed = 0, stderr, probe } = request;
+  const shareMs = request.exact ? 0 : probe ? PROBE_SHARE_MS : SHARE_MS;
+  const hasFiles = Object.keys(scratch.files ?? {}).length > 0;
+  const settings = { kind, entryPoint, ...limits, seed, stderr, probe, shareMs, hasFiles };
+  const instrumented = probe?.fuel !== undefined || probe?.coverage ? ["python.probe"] : [];
+
+  function fork(module: string, task: object, cases: string[], code: string, cpuMs = limits.cpuMs): Fork {
+    const payload = [JSON.stringify({ ...settings, ...task, cpuMs }), ...cases].join("\n");
+    const allowance = shareMs + OVERHEAD_MS + payload.length * OVERHEAD_MS_PER_BYTE;
+    return {
+      module,
+      preload: "code" in task ? instrumented : [],
+      optional: optionalImports(code),
+      // Each hash order takes a fork server, so there are only a few.
+      hashSeed: seed === 0 ? 0 : 1 + (Math.abs(seed) % 3),
+      payload,
+      limits: { ...limits, cpuMs: cpuMs + allowance },
+      keep: { stdout: kind === "stdio" ? limits.outputBytes : 0, results: cases.length > 0 ? maxValueBytes : 0 },
+    };
+  }
+
+  const { code } = program;
+  if (kind === "beside") return [fork(MODULES[kind], { code, prompt }, lines, code + lines[0])];
+  if (kind !== "script") return [fork(MODULES[kind], { code }, lines, code)];
+  const scripts = lines.join().replaceAll("\\n", "\n") + prompt;
+  const script = fork("python.scripts.apart", { prompt }, lines, scripts, SCRIPT_TIME_FACTOR * limits.cpuMs);
+  return [script, fork("python.scripts.served", { code }, [], code)];
+}
+
+/** A case that left no word of how it ended. */
+function unfinished(kind: Kind, exit: Exit): Frame {
+  const outcome = outcomeOfEnding(exit);
+  if (kind === "stdio" || outcome.status !== "ok") return { outcome, size: 0 };
+  return { outcome: { status: "runtime_error", cpuMs: exit.cpuMs, error: "exited before it returned" }, size: 0 };
+}
+
+/**
+ * Runs cases in one process until it stops, and returns the outcomes of those that it reached: at least one.
+ * The process reports on each case, but what was measured from outside overrules it.
+ */
+export async function runBatch(request: RunRequest, batch: Batch, jail: Jail): Promise<Frame[]> {
+  const { kind, lines, scratch } = batch;
+  const { limits } = request;
+  const maxValueBytes = Math.min(limits.outputBytes, MAX_VALUE_BYTES);
+  const exits = await jail.fork(forksFor(request, batch, maxValueBytes), scratch);
+  const [reporter, solution = reporter] = exits as [Exit, Exit?];
+  const { frames, stopped } = readFrames(reporter.results, kind, lines.length, maxValueBytes + FRAME_SLACK);
+  const broken = solution.limit ? solution : reporter.limit ? reporter : undefined;
+
+  const said = stopped ? frames.pop() : undefined;
+  let last = said && !said.lost ? said : unfinished(kind, said ? solution : reporter);
+  if (broken) last = unfinished(kind, broken);
+  if (last !== said) {
+    last.outcome.cpuMs = Math.max(0, solution.cpuMs - frames.reduce((sum, { outcome }) => sum + outcome.cpuMs, 0));
+  }
+  if (kind === "stdio") {
+    last.outcome.stdout ??= solution.stdout.toString();
+    last.size = last.outcome.stdout.length;
+    Object.assign(last.outcome, fetchedFiles(solution));
+  }
+  if (request.stderr && (kind === "script" || last.outcome.stderr === undefined)) {
+    last.outcome.stderr = solution.stderr.toString();
+  }
+  frames.push(last);
+  for (const { outcome } of frames) {
+    // The timer inside is coarse, and the kill from outside comes late on purpose.
+    if (outcome.status === "ok" && outcome.cpuMs > limits.cpuMs) {
+      outcome.status = "time_limit";
+      delete outcome.value;
+    }
+  }
+  return frames;
+}
