@@ -13,10 +13,12 @@ CREATE TABLE "datasets" (
 --> statement-breakpoint
 CREATE TABLE "disabled_tests" (
 	"problem_key" integer NOT NULL,
-	"input_key" text NOT NULL,
-	"input" text NOT NULL,
+	"test_id" text NOT NULL,
+	"input_id" text NOT NULL,
+	"test" text NOT NULL,
 	"reason" text,
-	CONSTRAINT "disabled_tests_problem_key_input_key_pk" PRIMARY KEY("problem_key","input_key")
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "disabled_tests_problem_key_test_id_pk" PRIMARY KEY("problem_key","test_id")
 );
 --> statement-breakpoint
 CREATE TABLE "holds" (
@@ -42,7 +44,7 @@ CREATE TABLE "job_items" (
 	"attempts" integer DEFAULT 0 NOT NULL,
 	"error" text,
 	"result" text,
-	"sequence" integer,
+	"exposed" integer DEFAULT 0 NOT NULL,
 	"finished_at" timestamp with time zone
 );
 --> statement-breakpoint
@@ -54,9 +56,10 @@ CREATE TABLE "jobs" (
 	"force" boolean NOT NULL,
 	"state" text NOT NULL,
 	"error" text,
+	"skipped" integer DEFAULT 0 NOT NULL,
+	"totals" text NOT NULL,
 	"tokens" bigint DEFAULT 0 NOT NULL,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
-	"started_at" timestamp with time zone DEFAULT now() NOT NULL,
 	"finished_at" timestamp with time zone
 );
 --> statement-breakpoint
@@ -97,6 +100,8 @@ CREATE TABLE "problems" (
 	"report_key" integer,
 	"outcome" text,
 	"flags" text[] DEFAULT '{}' NOT NULL,
+	"faults" integer DEFAULT 0 NOT NULL,
+	"faults_caught" integer DEFAULT 0 NOT NULL,
 	"wrong" integer DEFAULT 0 NOT NULL,
 	"wrong_caught" integer DEFAULT 0 NOT NULL,
 	"right" integer DEFAULT 0 NOT NULL,
@@ -115,6 +120,7 @@ CREATE TABLE "reports" (
 	"revision" integer NOT NULL,
 	"settings" text NOT NULL,
 	"settings_hash" text NOT NULL,
+	"seen" text NOT NULL,
 	"format" integer NOT NULL,
 	"body" text NOT NULL,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL
@@ -199,7 +205,6 @@ ALTER TABLE "staged_solutions" ADD CONSTRAINT "staged_solutions_import_key_impor
 ALTER TABLE "versions" ADD CONSTRAINT "versions_problem_key_problems_key_fk" FOREIGN KEY ("problem_key") REFERENCES "public"."problems"("key") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "holds_import_key_index" ON "holds" USING btree ("import_key");--> statement-breakpoint
 CREATE INDEX "job_items_job_id_state_index" ON "job_items" USING btree ("job_id","state");--> statement-breakpoint
-CREATE INDEX "job_items_job_id_sequence_index" ON "job_items" USING btree ("job_id","sequence");--> statement-breakpoint
 CREATE INDEX "job_items_problem_key_index" ON "job_items" USING btree ("problem_key");--> statement-breakpoint
 CREATE INDEX "job_items_owner_index" ON "job_items" USING btree ("owner") WHERE state = 'running';--> statement-breakpoint
 CREATE UNIQUE INDEX "problems_dataset_key_id_index" ON "problems" USING btree ("dataset_key","id");--> statement-breakpoint

@@ -13,6 +13,7 @@ export const ERROR_STATUS = {
   toolchain_missing: 503,
   jail_unavailable: 503,
   unavailable: 503,
+  disk_full: 503,
 } as const;
 
 export type ErrorCode = keyof typeof ERROR_STATUS;

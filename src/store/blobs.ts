@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import { and, eq, inArray, min, notExists, sql } from "drizzle-orm";
+import { and, eq, inArray, isNull, min, not, notExists, sql } from "drizzle-orm";
 import { NearmissError } from "../domain/errors.js";
 import { blobs, holds, imports } from "./schema.js";
-import type { Connection, Store } from "./store.js";
+import { type Connection, isAlive, type Store } from "./store.js";
 
 /** Documents that are yet to be written: their text by its hash. */
 export type Drafts = Map<string, string>;
@@ -95,7 +95,7 @@ export async function readBlobs(
 }
 
 /** Deletes an import that has no dataset, and the blobs that it alone held, a few at a time. */
-export async function releaseImport(store: Store, importKey: number): Promise<void> {
+async function releaseImport(store: Store, importKey: number): Promise<void> {
   for (let done = false; !done; ) {
     done = await store.transaction(async ({ db }) => {
       const mine = eq(holds.import_key, importKey);
@@ -110,4 +110,13 @@ export async function releaseImport(store: Store, importKey: number): Promise<vo
     });
   }
   await store.db.delete(imports).where(eq(imports.key, importKey));
+}
+
+/** Frees what was held by deleted datasets, and by imports whose process died. */
+export async function releaseAbandonedImports(store: Store): Promise<void> {
+  const abandoned = await store.db
+    .select({ key: imports.key })
+    .from(imports)
+    .where(and(isNull(imports.dataset_key), not(isAlive(imports.owner))));
+  for (const { key } of abandoned) await releaseImport(store, key);
 }

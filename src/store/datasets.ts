@@ -1,6 +1,6 @@
 import { and, asc, count, desc, eq, isNotNull, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { EvolveSettings } from "../domain/evolve-settings.js";
-import { releaseAbandonedImports } from "./import.js";
+import { releaseAbandonedImports } from "./blobs.js";
 import { datasets, imports, problems, reports } from "./schema.js";
 import type { Connection, Store } from "./store.js";
 import { unknownDataset } from "./suites.js";
@@ -21,6 +21,8 @@ const TOTALS = {
   evolved: countWhere(isNotNull(problems.outcome)),
   hardened: countWhere(eq(problems.outcome, "hardened")),
   flagged: countWhere(sql`cardinality(${problems.flags}) > 0`),
+  faults: total(problems.faults),
+  faults_caught: total(problems.faults_caught),
   wrong: total(problems.wrong),
   wrong_caught: total(problems.wrong_caught),
   right: total(problems.right),

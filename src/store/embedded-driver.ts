@@ -59,7 +59,7 @@ function demandRoom(home: string, bytes: number): void {
   const { bavail, bsize, blocks } = statfsSync(home);
   // A value is written twice, to the log and to its table. Some file systems report no size at all.
   if (blocks > 0 && bavail * bsize < SPARE_BYTES + 2 * bytes) {
-    throw new NearmissError("unavailable", `the disk that holds ${home} is full: free some space and try again`);
+    throw new NearmissError("disk_full", `the disk that holds ${home} is full: free some space and try again`);
   }
 }
 

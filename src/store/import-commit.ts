@@ -46,7 +46,8 @@ async function updateKnown(tx: Transaction, match: SQL): Promise<Pick<ImportCoun
   const [row] = await tx.db.execute<{ count: number }>(sql`
     with changed as (
       update problems p set latest = p.latest + 1, imported = p.latest + 1, tests_before = s.tests,
-        tests_after = s.tests, report_key = null, outcome = null, flags = '{}', wrong = 0, wrong_caught = 0,
+        tests_after = s.tests, report_key = null, outcome = null, flags = '{}', faults = 0, faults_caught = 0,
+        wrong = 0, wrong_caught = 0,
         "right" = 0, right_kept = 0, in_sample = true, pass_at_1 = null
       from staged s where ${match} and ${TESTS_CHANGED} returning p.key, p.latest, s.suite, s.tests
     ), made as (

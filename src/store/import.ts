@@ -1,14 +1,15 @@
-import { and, eq, isNull, not } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { checkShape } from "../domain/check-shape.js";
 import { NearmissError } from "../domain/errors.js";
 import type { Problem } from "../domain/problem.js";
 import { datasetNameSchema } from "../domain/problem-ref.js";
 import type { Solution } from "../domain/program.js";
-import { releaseImport } from "./blobs.js";
+import { releaseAbandonedImports } from "./blobs.js";
+import { reapplyCuration } from "./curation.js";
 import { commitImport, type ImportCounts } from "./import-commit.js";
 import { ImportStage } from "./import-stage.js";
 import { imports } from "./schema.js";
-import { isAlive, type Store } from "./store.js";
+import type { Store } from "./store.js";
 
 export type { ImportCounts };
 
@@ -18,15 +19,6 @@ export interface Stage {
   addProblem(problem: Problem): Promise<"staged" | "duplicate">;
   /** For a problem that is already staged or stored; else `not_found`. */
   addSolution(problemId: string, solution: Solution): Promise<void>;
-}
-
-/** Frees what was held by deleted datasets, and by imports whose process died. */
-export async function releaseAbandonedImports(store: Store): Promise<void> {
-  const abandoned = await store.db
-    .select({ key: imports.key })
-    .from(imports)
-    .where(and(isNull(imports.dataset_key), not(isAlive(imports.owner))));
-  for (const { key } of abandoned) await releaseImport(store, key);
 }
 
 /**
@@ -50,7 +42,9 @@ export async function importDataset(
     const stage = new ImportStage(store, row.key, name);
     await fill(stage);
     const solutions = await stage.finish();
-    return { ...(await commitImport(store, row.key, name)), solutions };
+    const counts = await commitImport(store, row.key, name);
+    if (counts.new_versions > 0) await reapplyCuration(store, name);
+    return { ...counts, solutions };
   } finally {
     // One that failed or changed nothing still has no dataset. What cannot be freed now is freed by a later import.
     await store.db

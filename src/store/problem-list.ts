@@ -23,6 +23,10 @@ export interface ProblemSummary {
   flags: Flag["kind"][];
   /** Of the last evolve. */
   settings: EvolveSettings | null;
+  /** The last evolve's pool of faults, mutants included. */
+  faults: number;
+  faults_caught: number;
+  /** Labelled solutions, and how the latest suite treats them. */
   wrong: number;
   wrong_caught: number;
   right: number;
@@ -61,6 +65,7 @@ const SORT_KEYS = {
   solutions: sql`${problems.solution_count} + ${problems.attached_count}`,
   outcome: sql`${problems.outcome}`,
   flags: sql`cardinality(${problems.flags})`,
+  faults_caught: sql`${problems.faults_caught}::float8 / nullif(${problems.faults}, 0)`,
   wrong_caught: sql`${problems.wrong_caught}::float8 / nullif(${problems.wrong}, 0)`,
   right_kept: sql`${problems.right_kept}::float8 / nullif(${problems.right}, 0)`,
   graded: sql`${problems.graded}`,
@@ -103,12 +108,12 @@ export function matchesFilter(datasetKey: number, filter: ProblemFilter): SQL | 
 
 export function summaryOf(row: typeof problems.$inferSelect, settings: EvolveSettings | null): ProblemSummary {
   const { id, title, original, imported, latest, tests_before, tests_after, outcome, flags } = row;
-  const { wrong, wrong_caught, right, right_kept, in_sample, graded, accepted } = row;
+  const { faults, faults_caught, wrong, wrong_caught, right, right_kept, in_sample, graded, accepted } = row;
   return {
     ...{ id, title, original, imported, latest, tests_before, tests_after },
     solutions: row.solution_count + row.attached_count,
     ...{ outcome, hardened: outcome === "hardened", flags, settings },
-    ...{ wrong, wrong_caught, right, right_kept, in_sample, graded, accepted },
+    ...{ faults, faults_caught, wrong, wrong_caught, right, right_kept, in_sample, graded, accepted },
     pass_rate: graded > 0 ? accepted / graded : row.pass_at_1,
   };
 }

@@ -18,9 +18,9 @@ import {
 } from "./suites.js";
 
 export type Details = Pick<Problem, "statement" | "validator" | "generator" | "extra">;
-export type Programs = Pick<Problem, "validator" | "generator">;
+export type Programs = Pick<Problem, "validator" | "generator" | "checker">;
 /** What evolve wrote for a problem. What a user gave always wins over it. */
-export type Additions = Programs & { solutions?: Solution[] };
+export type Additions = Omit<Programs, "checker"> & { solutions?: Solution[] };
 
 export interface StoredProblem {
   /** With the chosen suite. What evolve added is left out for `original` and `imported`. */
@@ -76,11 +76,13 @@ async function* assemble(connection: Connection, rows: Row[], choice: SuiteChoic
     const asImported = choice === "original" || choice === "imported";
     const { solutions: written = [], ...writtenPrograms } = asImported ? {} : additions;
     const given = mergeSolutions(read(row.solutions), row.attached ? read(row.attached) : []);
+    // A checker counts only as part of a suite version.
+    const { checker: _checker, ...attachedPrograms } = row.programs ? read<Programs>(row.programs) : {};
     const problem = {
       id: row.id,
       ...writtenPrograms,
       ...read<Details>(row.details),
-      ...(row.programs ? read<Programs>(row.programs) : {}),
+      ...attachedPrograms,
       ...(await expandSuite(connection, read<SuiteDocument>(hash))),
       solutions: [...given, ...written.filter(({ code }) => !given.some((known) => known.code === code))],
     };

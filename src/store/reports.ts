@@ -16,21 +16,17 @@ export interface StoredReport {
   base: number;
   /** The version that it left. The report's test positions are positions in this one. */
   version: number;
+  /** Ids of the solutions that evolve was shown. */
+  seen: string[];
   created_at: string;
 }
 
-function toStoredReport({
-  format,
-  body,
-  settings,
-  base,
-  version,
-  created_at,
-}: typeof reports.$inferSelect): StoredReport {
+function toStoredReport(row: typeof reports.$inferSelect): StoredReport {
+  const { format, body, settings, base, version, seen, created_at } = row;
   if (format > REPORT_FORMAT) {
     throw new NearmissError("unavailable", "this report was written by a newer nearmiss: upgrade this one");
   }
-  return { report: body as EvolveReport, settings, base, version, created_at: created_at.toISOString() };
+  return { report: body as EvolveReport, settings, base, version, seen, created_at: created_at.toISOString() };
 }
 
 /** The last report on a version, or on one that a curator made it from. Undefined where evolve has not run. */

@@ -13,10 +13,10 @@ import {
   uniqueIndex,
   uuid,
 } from "drizzle-orm/pg-core";
-import type { Flag } from "../domain/evolve-report.js";
+import type { EvolveReport, Flag } from "../domain/evolve-report.js";
 import type { EvolveSettings } from "../domain/evolve-settings.js";
 import type { Language } from "../domain/program.js";
-import type { ItemResult, ItemState, JobState } from "./job-records.js";
+import type { ItemResult, ItemState, JobState, JobTotals } from "./job-records.js";
 
 // After a change here, `npx drizzle-kit generate --dialect postgresql --schema src/store/schema.ts --out migrations`.
 
@@ -133,7 +133,7 @@ export const problems = pgTable(
     solutions: text().notNull(),
     /** Blob: solutions from solutions files. */
     attached: text(),
-    /** Blob: the validator and generator that a curator attached. */
+    /** Blob: the validator, generator and checker that a curator attached. */
     programs: text(),
     /** Blob: what evolve added. */
     additions: text(),
@@ -148,8 +148,11 @@ export const problems = pgTable(
     tests_after: count(),
     /** The last report since the tests were imported. */
     report_key: integer(),
-    outcome: text().$type<"hardened" | "pruned" | "unchanged" | "flagged">(),
+    outcome: text().$type<EvolveReport["outcome"]>(),
     flags: text().array().$type<Flag["kind"][]>().notNull().default(sql`'{}'`),
+    /** The last evolve's pool, mutants included. */
+    faults: count(),
+    faults_caught: count(),
     /** Solutions known to be wrong or right, and how the latest suite treats them: from evolve, or a later audit. */
     wrong: count(),
     wrong_caught: count(),
@@ -186,8 +189,17 @@ export const spentVersions = pgTable(
 
 export const disabledTests = pgTable(
   "disabled_tests",
-  { problem_key: problemKey(), input_key: text().notNull(), input: anyText().notNull(), reason: anyText() },
-  (table) => [primaryKey({ columns: [table.problem_key, table.input_key] })],
+  {
+    problem_key: problemKey(),
+    /** The hashes of the whole test, and of its input alone. */
+    test_id: text().notNull(),
+    input_id: text().notNull(),
+    /** Blob: the test. */
+    test: text().notNull(),
+    reason: anyText(),
+    created_at: now(),
+  },
+  (table) => [primaryKey({ columns: [table.problem_key, table.test_id] })],
 );
 
 export const reports = pgTable(
@@ -201,6 +213,8 @@ export const reports = pgTable(
     revision: integer().notNull(),
     settings: json().$type<EvolveSettings>().notNull(),
     settings_hash: text().notNull(),
+    /** Ids of the solutions that evolve was shown. */
+    seen: json().$type<string[]>().notNull(),
     format: integer().notNull(),
     body: json().notNull(),
     created_at: now(),
@@ -257,10 +271,11 @@ export const jobs = pgTable("jobs", {
   force: boolean().notNull(),
   state: text().$type<JobState>().notNull(),
   error: anyText(),
+  /** Problems that needed no queue job, because they were already evolved in this way. */
+  skipped: count(),
+  totals: json().$type<JobTotals>().notNull(),
   tokens: bigCount(),
   created_at: now(),
-  /** When it was last submitted or resumed. */
-  started_at: now(),
   finished_at: timestamp({ withTimezone: true }),
 });
 
@@ -279,13 +294,12 @@ export const jobItems = pgTable(
     attempts: count(),
     error: anyText(),
     result: json().$type<ItemResult>(),
-    /** Its place in the order in which the job's problems ended. */
-    sequence: integer(),
+    /** How many rollouts its result shows to be wrong. */
+    exposed: count(),
     finished_at: timestamp({ withTimezone: true }),
   },
   (table) => [
     index().on(table.job_id, table.state),
-    index().on(table.job_id, table.sequence),
     index().on(table.problem_key),
     index().on(table.owner).where(sql`state = 'running'`),
   ],

@@ -65,7 +65,7 @@ function connectionOf(raw: Query): Connection {
   const query: Query = (...statement) =>
     raw(...statement).catch((error) => {
       if (codeOf(error) !== DISK_FULL) throw error;
-      throw new NearmissError("unavailable", "the database's disk is full: free some space and try again");
+      throw new NearmissError("disk_full", "the database's disk is full: free some space and try again");
     });
   // Drizzle wraps what its driver throws in an error that quotes every parameter, and a parameter can be a whole test.
   // It reads `rows` outside that wrapper, so a fault thrown from there reaches the caller as it is.

@@ -1,0 +1,103 @@
+import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
+import type { EvolveReport, FaultReport } from "../domain/evolve-report.js";
+import type { EvolveSettings } from "../domain/evolve-settings.js";
+import { contentHash } from "../domain/hash.js";
+import type { Suite } from "../domain/problem.js";
+import { type Drafts, draft, writeDatasetBlobs } from "./blobs.js";
+import { mergeSolutions } from "./merge-solutions.js";
+import type { Additions, StoredProblem } from "./problems.js";
+import { REPORT_FORMAT } from "./reports.js";
+import { problems, reports } from "./schema.js";
+import type { Connection, Store, Transaction } from "./store.js";
+import { addVersion, draftSuite, lockAtVersion } from "./suites.js";
+
+/** One run of evolve on a stored problem. */
+export interface Evolved {
+  dataset: string;
+  base: StoredProblem;
+  settings: EvolveSettings;
+  /** Ids of the solutions that evolve was shown. */
+  seen: string[];
+  suite?: Suite;
+  report: EvolveReport;
+  additions?: Additions;
+}
+
+/** The job's budget matters only to a problem that ran into a budget. */
+function settingsHash(settings: EvolveSettings, overBudget: boolean): string {
+  const entries = Object.entries({ ...settings, job_tokens: overBudget ? (settings.job_tokens ?? 0) : undefined });
+  return contentHash(entries.filter(([, value]) => value !== undefined).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** Holds for a row of `problems` that was evolved with these settings, and whose inputs have not changed since. */
+export function isEvolved(settings: EvolveSettings): SQL {
+  const hashes = [settingsHash(settings, false), settingsHash(settings, true)];
+  const sameInputs = and(eq(reports.problem_key, problems.key), eq(reports.revision, problems.revision));
+  return sql`exists (select from ${reports} where ${and(sameInputs, inArray(reports.settings_hash, hashes))})`;
+}
+
+export async function wasEvolved({ db }: Connection, problemKey: number, settings: EvolveSettings): Promise<boolean> {
+  return (await db.$count(problems, and(eq(problems.key, problemKey), isEvolved(settings)))) > 0;
+}
+
+function summaryColumns({ report, base }: Evolved): Partial<typeof problems.$inferInsert> {
+  const caught = (faults: FaultReport[]): number => faults.filter(({ killed_by }) => killed_by.length > 0).length;
+  const wrong = report.faults.filter(({ origin }) => origin === "wrong");
+  const right = report.references.filter(({ voted }) => !voted).length;
+  const earlier = base.summary.outcome;
+  // A second run that adds nothing does not undo what the first one gained.
+  const keepsEarlier = earlier === "hardened" || (report.outcome === "unchanged" && earlier && earlier !== "flagged");
+  return {
+    outcome: keepsEarlier ? earlier : report.outcome,
+    flags: [...new Set(report.flags.map(({ kind }) => kind))],
+    faults: report.faults.length,
+    faults_caught: caught(report.faults),
+    wrong: wrong.length,
+    wrong_caught: caught(wrong),
+    right,
+    right_kept: right,
+    in_sample: true,
+    pass_at_1: report.rounds.at(-1)?.pass_at_1 ?? null,
+  };
+}
+
+/**
+ * Writes the run's large parts, which nobody can see yet, and returns the step that publishes it. That step gives the
+ * version that it leaves, or undefined, with nothing changed, where the problem has gained a version since it was read.
+ */
+export async function preparePublication(
+  store: Store,
+  evolved: Evolved,
+): Promise<(tx: Transaction) => Promise<number | undefined>> {
+  const { dataset, base, settings, seen, suite, report, additions } = evolved;
+  const drafts: Drafts = new Map();
+  const next = suite && { problem_key: base.key, suite: draftSuite(drafts, suite), tests: suite.tests.length };
+  const added =
+    additions &&
+    draft(drafts, {
+      validator: additions.validator ?? base.additions.validator,
+      generator: additions.generator ?? base.additions.generator,
+      solutions: mergeSolutions(base.additions.solutions ?? [], additions.solutions ?? []),
+    } satisfies Additions);
+  await writeDatasetBlobs(store, base.datasetKey, drafts);
+  const overBudget = report.flags.some(({ kind }) => kind === "model_budget");
+  return async (tx) => {
+    if (!(await lockAtVersion(tx, base.key, base.version))) return undefined;
+    const ref = { dataset, id: base.problem.id };
+    const version =
+      next && next.suite !== base.hash ? await addVersion(tx, ref, { ...next, origin: "evolve" }) : base.version;
+    const [row] = await tx.db
+      .insert(reports)
+      .values({
+        ...{ problem_key: base.key, base: base.version, version, revision: base.revision, seen },
+        ...{ settings, settings_hash: settingsHash(settings, overBudget), format: REPORT_FORMAT, body: report },
+      })
+      .returning({ key: reports.key });
+    await tx.db
+      .update(problems)
+      .set({ ...summaryColumns(evolved), report_key: row?.key, additions: added })
+      .where(eq(problems.key, base.key));
+    if (version === base.version) tx.announceChange(ref);
+    return version;
+  };
+}
