@@ -8,7 +8,7 @@ import { mergeSolutions } from "./merge-solutions.js";
 import type { Details } from "./problems.js";
 import { datasets, problems, staged, stagedSolutions } from "./schema.js";
 import type { Store } from "./store.js";
-import { draftSuite } from "./suites.js";
+import { draftSuite, unknownProblem } from "./suites.js";
 
 const MAX_ID_BYTES = 1000;
 const TITLE_LENGTH = 160;
@@ -81,8 +81,7 @@ export class ImportStage {
 
   async addSolution(id: string, solution: Solution): Promise<void> {
     if (!this.#seen.has(id) && !this.#attachedBytes.has(id) && (await this.#stored([id])).length === 0) {
-      const names = [this.#dataset, id.slice(0, 200)].map((name) => JSON.stringify(name));
-      throw new NearmissError("not_found", `dataset ${names[0]} has no problem ${names[1]}`);
+      throw unknownProblem({ dataset: this.#dataset, id });
     }
     this.#attachedBytes.set(id, (this.#attachedBytes.get(id) ?? 0) + solution.code.length);
     const list = this.#solutions.get(id) ?? [];

@@ -4,6 +4,7 @@ import type { EvolveSettings } from "../domain/evolve-settings.js";
 import { findDataset } from "./datasets.js";
 import { escapeText, problems, reports } from "./schema.js";
 import type { Connection } from "./store.js";
+import { unknownProblem } from "./suites.js";
 
 /** A problem's row in a list. */
 export interface ProblemSummary {
@@ -156,4 +157,14 @@ export async function listProblems(
     total: await db.$count(problems, where),
     problems: rows.map(({ row, settings }) => summaryOf(row, settings)),
   };
+}
+
+/** Throws `not_found` for an unknown dataset, or for the first of the ids that it lacks. */
+export async function demandProblems(connection: Connection, dataset: string, ids: string[]): Promise<void> {
+  const where = matchesFilter(await findDataset(connection, dataset), { ids });
+  const known = new Set(
+    (await connection.db.select({ id: problems.id }).from(problems).where(where)).map(({ id }) => id),
+  );
+  const id = ids.find((wanted) => !known.has(wanted));
+  if (id !== undefined) throw unknownProblem({ dataset, id });
 }

@@ -82,6 +82,11 @@ export function unknownDataset(name: string): NearmissError {
   return new NearmissError("not_found", `no dataset is named ${JSON.stringify(name)}`);
 }
 
+export function unknownProblem({ dataset, id }: ProblemRef): NearmissError {
+  const problem = JSON.stringify(id.slice(0, 200));
+  return new NearmissError("not_found", `dataset ${JSON.stringify(dataset)} has no problem ${problem}`);
+}
+
 export interface ResolvedSuite {
   problemKey: number;
   version: number;
@@ -109,10 +114,7 @@ export async function resolveSuite(
     .where(eq(datasets.name, ref.dataset));
   if (!row) throw unknownDataset(ref.dataset);
   const { problemKey, version, hash, original, latest } = row;
-  if (problemKey === null) {
-    const id = JSON.stringify(ref.id.slice(0, 200));
-    throw new NearmissError("not_found", `dataset ${JSON.stringify(ref.dataset)} has no problem ${id}`);
-  }
+  if (problemKey === null) throw unknownProblem(ref);
   if (version === null || hash === null) {
     const name = formatProblemRef({ dataset: ref.dataset, id: ref.id });
     const known = original === latest ? `its only version is ${latest}` : `its versions are ${original} to ${latest}`;

@@ -1,0 +1,91 @@
+import type { EvolveReport } from "../domain/evolve-report.js";
+import { type Solution, solutionId } from "../domain/program.js";
+import type { Input, ScriptTest } from "../domain/test.js";
+// @ts-ignore
+import { evolveProblem } from "../evolve/evolve-problem.js";
+import type { Chat } from "../model/chat.js";
+import type { Sandbox } from "../sandbox/run.js";
+import { inputId, readDisabledTests } from "../store/curation.js";
+import type { ItemResult } from "../store/job-records.js";
+import { readProblem } from "../store/problems.js";
+import { preparePublication, wasEvolved } from "../store/publish.js";
+import { type Rollout, readRollouts } from "../store/rollouts.js";
+import type { Store } from "../store/store.js";
+import { type Claim, endItem, lockOpenItem } from "./item-states.js";
+import { outlastOutage } from "./outlast-outage.js";
+import type { Queue } from "./queue.js";
+
+export interface ItemContext {
+  store: Store;
+  queue: Queue;
+  sandbox: Sandbox;
+  signal: AbortSignal;
+  chat?: Chat;
+}
+
+function resultOf(report: EvolveReport, version: number, rollouts: (Rollout & { id: string })[]): ItemResult {
+  const { outcome, flags, tests_before, tests_after, faults } = report;
+  const caught = faults.filter(({ killed_by }) => killed_by.length > 0);
+  // One that the starting suite already caught was named by the job that made that suite.
+  const newlyCaught = new Set(caught.filter(({ caught_in }) => caught_in !== 0).map(({ id }) => id));
+  return {
+    ...{ outcome, version, flags, tests_before, tests_after },
+    faults: faults.length,
+    caught_before: faults.filter(({ caught_in }) => caught_in === 0).length,
+    caught_after: caught.length,
+    exposed_rollouts: rollouts
+      .filter(({ id, passed, total }) => passed === total && newlyCaught.has(id))
+      .map(({ id }) => id),
+  };
+}
+
+/** Gives false where the problem gained a version meanwhile, so that nothing was published. */
+async function evolveLatest(claim: Claim, { store, queue, sandbox, signal, chat }: ItemContext): Promise<boolean> {
+  const { ref, settings, problemKey, itemId } = claim;
+  const [base, rollouts, disabled] = await outlastOutage(signal, async () => {
+    // In this order, a rollout that comes in between is evolved against twice, rather than never.
+    const stored = await readProblem(store, ref);
+    return [stored, await readRollouts(store, problemKey), await readDisabledTests(store, problemKey)] as const;
+  });
+  const known = new Set(base.problem.solutions.map(solutionId));
+  const graded = rollouts.filter(({ id }) => !known.has(id));
+  const solutions = [
+    ...base.problem.solutions,
+    ...graded.map(({ language, code }): Solution => ({ language, code, source: "graded" })),
+  ];
+  const inputs = new Set(disabled.map(({ input_id }) => input_id));
+  const isDisabled = inputs.size > 0 ? (test: Input | ScriptTest) => inputs.has(inputId(test)) : undefined;
+
+  const evolved = await evolveProblem({ ...base.problem, solutions }, settings, { sandbox, signal, chat, isDisabled });
+  signal.throwIfAborted();
+
+  const { report } = evolved;
+  const seen = [...new Set(solutions.map(solutionId))].filter((id) => !report.held_out.includes(id));
+  return outlastOutage(signal, async () => {
+    const publish = await preparePublication(store, { ...evolved, dataset: ref.dataset, base, settings, seen });
+    return store.transaction(async (tx) => {
+      const job = await lockOpenItem(tx, claim);
+      if (!job) return true;
+      const version = await publish(tx);
+      if (version === undefined) return false;
+      await endItem(tx, queue, job, itemId, { state: "done", result: resultOf(report, version, rollouts), report });
+      return true;
+    });
+  });
+}
+
+/** Evolves one problem of a job and publishes the result. Where two workers run it, only the first to finish does. */
+export async function evolveItem(claim: Claim, context: ItemContext): Promise<void> {
+  const { store, queue, signal } = context;
+  const endsUnrun = (): Promise<boolean> =>
+    store.transaction(async (tx) => {
+      const job = await lockOpenItem(tx, claim);
+      if (!job) return true;
+      if (claim.force || !(await wasEvolved(tx, claim.problemKey, claim.settings))) return false;
+      await endItem(tx, queue, job, claim.itemId, { state: "skipped" });
+      return true;
+    });
+  for (let ended = false; !ended; ) {
+    ended = (await outlastOutage(signal, endsUnrun)) || (await evolveLatest(claim, context));
+  }
+}

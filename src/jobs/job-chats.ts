@@ -1,0 +1,56 @@
+import type { Chat } from "../model/chat.js";
+import type { Endpoint } from "../model/endpoint.js";
+import { replyCache, tokenLedger } from "../store/model-replies.js";
+import type { Store } from "../store/store.js";
+import type { Claim } from "./item-states.js";
+import { outlastOutage } from "./outlast-outage.js";
+
+/** One endpoint for the process, which holds the limit on concurrency, and one chat for each job that it works on. */
+export class JobChats {
+  readonly #store: Store;
+  readonly #signal: AbortSignal;
+  readonly #chats = new Map<number, Promise<Chat>>();
+  #endpoint?: Endpoint;
+
+  constructor(store: Store, signal: AbortSignal) {
+    this.#store = store;
+    this.#signal = signal;
+  }
+
+  /** Undefined for a job with no model. */
+  chatFor({ jobId, settings: { model, job_tokens } }: Claim): Promise<Chat> | undefined {
+    if (!model) return undefined;
+    if (!this.#chats.has(jobId)) this.#chats.set(jobId, this.#open(jobId, model, job_tokens));
+    return this.#chats.get(jobId);
+  }
+
+  /** A chat remembers a refusal, so a job that is resumed needs a new one. */
+  forget(jobId: number): void {
+    this.#chats.delete(jobId);
+  }
+
+  async #open(jobId: number, model: string, jobTokens?: number): Promise<Chat> {
+    const [{ createChat }, { Endpoint }, { endpointSettings }] = await Promise.all([
+      import("../model/chat.js"),
+      import("../model/endpoint.js"),
+      import("../model/endpoint-settings.js"),
+    ]);
+    this.#endpoint ??= new Endpoint(endpointSettings(process.env));
+    const cache = replyCache(this.#store);
+    const ledger = tokenLedger(this.#store, jobId);
+    const signal = this.#signal;
+    return createChat({
+      endpoint: this.#endpoint,
+      model,
+      jobTokens,
+      cache: {
+        get: (key) => outlastOutage(signal, () => cache.get(key)),
+        put: (key, reply) => outlastOutage(signal, () => cache.put(key, reply)),
+      },
+      ledger: {
+        spent: () => outlastOutage(signal, ledger.spent),
+        add: (tokens) => outlastOutage(signal, () => ledger.add(tokens)),
+      },
+    });
+  }
+}

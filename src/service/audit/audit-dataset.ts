@@ -1,0 +1,151 @@
+import { setMaxListeners } from "node:events";
+import { NearmissError } from "../../domain/errors.js";
+import { saveDatasetAudit, saveProblemAudit } from "../../store/audits.js";
+import { datasetStamp, findDataset } from "../../store/datasets.js";
+import { demandProblems, listProblems } from "../../store/problem-list.js";
+import { type StoredProblem, streamProblems } from "../../store/problems.js";
+import type { Service } from "../service.js";
+import { auditProblem, type Figures, type LabelledSubmission, type ProblemAudit } from "./audit-problem.js";
+import { sumOf } from "./rate.js";
+import { poolChanges, poolScores } from "./scores.js";
+import { SolutionSpool } from "./solution-spool.js";
+
+export interface AuditTotals extends Figures {
+  /** Whether the solutions came with the request, or are the dataset's own. */
+  solutions_from: "given" | "stored";
+  problems: number;
+  /** How many problems have each outcome, and each kind of flag. */
+  outcomes: Partial<Record<ProblemAudit["outcome"], number>>;
+  flags: Record<string, number>;
+  /** Problems whose solutions could not be graded. */
+  errors: number;
+  created_at: string;
+}
+
+/** What `nearmiss audit --json` prints. */
+export interface Audit {
+  dataset: string;
+  totals: AuditTotals;
+  problems: ProblemAudit[];
+}
+
+/** One for each problem, in import order, and then one with the totals. */
+export type AuditEvent = { done: number; total: number; problem: ProblemAudit } | { totals: AuditTotals };
+
+export interface AuditRequest {
+  dataset: string;
+  /** Default: the dataset's own. Read to its end before `auditDataset` resolves. */
+  solutions?: AsyncIterable<LabelledSubmission & { problem_id: string }>;
+  /** Default: all. Only an audit of all is kept as the dataset's. */
+  problems?: string[];
+  signal: AbortSignal;
+}
+
+function tally(kinds: string[]): Record<string, number> {
+  const counts: Record<string, number> = {};
+  for (const kind of kinds) counts[kind] = (counts[kind] ?? 0) + 1;
+  return counts;
+}
+
+function totalsOf(audits: ProblemAudit[], given: boolean): AuditTotals {
+  const tests = (figure: keyof Figures["tests"]): number => sumOf(audits, (audit) => audit.tests[figure]);
+  const inSample = audits.map(({ in_sample }) => in_sample);
+  return {
+    solutions_from: given ? "given" : "stored",
+    problems: audits.length,
+    outcomes: tally(audits.map(({ outcome }) => outcome)),
+    flags: tally(audits.flatMap(({ flags }) => [...new Set(flags.map(({ kind }) => kind))])),
+    errors: audits.filter(({ error }) => error !== null).length,
+    tests: { before: tests("before"), after: tests("after"), added: tests("added"), removed: tests("removed") },
+    unseen: poolScores(audits.map(({ unseen }) => unseen)),
+    in_sample: {
+      ...poolScores(inSample),
+      mutation_score: poolChanges(inSample.map(({ mutation_score }) => mutation_score)),
+      signature_diversity: poolChanges(inSample.map(({ signature_diversity }) => signature_diversity)),
+    },
+    created_at: new Date().toISOString(),
+  };
+}
+
+/** Lists then show the unseen figures where there are any. Never a mix of unseen and in-sample ones. */
+async function remember(
+  { store }: Service,
+  stored: StoredProblem,
+  audit: ProblemAudit,
+  inSample: boolean,
+): Promise<void> {
+  const { wrong_caught, right_kept } = inSample ? audit.in_sample : audit.unseen;
+  const [wrong, right] = [wrong_caught.after, right_kept.after];
+  if (wrong.total + right.total === 0) return;
+  const figures = { wrong: wrong.total, wrong_caught: wrong.count, right: right.total, right_kept: right.count };
+  await saveProblemAudit(store, stored.key, stored.version, { ...figures, in_sample: inSample });
+}
+
+async function* auditEvents(
+  service: Service,
+  request: AuditRequest,
+  spool?: SolutionSpool,
+): AsyncGenerator<AuditEvent> {
+  const { store, sandbox } = service;
+  const { dataset, problems: ids } = request;
+  const ended = new AbortController();
+  const signal = AbortSignal.any([request.signal, ended.signal]);
+  setMaxListeners(0, signal);
+
+  async function audit(stored: StoredProblem): Promise<ProblemAudit> {
+    const result = await auditProblem(service, dataset, stored, await spool?.read(stored.problem.id), signal);
+    const { wrong_caught, right_kept } = result.unseen;
+    const inSample = wrong_caught.after.total + right_kept.after.total === 0;
+    if (!inSample || stored.summary.in_sample) await remember(service, stored, result, inSample);
+    return result;
+  }
+
+  try {
+    const key = await findDataset(store, dataset);
+    const stamp = await datasetStamp(store, key);
+    const { total } = await listProblems(store, dataset, { ids, limit: 1 });
+    const audits: ProblemAudit[] = [];
+    const underWay: Promise<ProblemAudit>[] = [];
+    const next = async (): Promise<AuditEvent> => {
+      const problem = await (underWay.shift() as Promise<ProblemAudit>);
+      return { done: audits.push(problem), total, problem };
+    };
+    for await (const stored of streamProblems(store, dataset, { ids })) {
+      signal.throwIfAborted();
+      underWay.push(audit(stored));
+      // Its fault is thrown when its turn comes.
+      underWay.at(-1)?.catch(() => {});
+      if (underWay.length > 2 * sandbox.stats().workers) yield await next();
+    }
+    while (underWay.length > 0) yield await next();
+    const totals = totalsOf(audits, spool !== undefined);
+    const failure = audits.find(({ error }) => error !== null)?.error;
+    if (failure && totals.unseen.solutions + totals.in_sample.solutions === 0) {
+      throw new NearmissError("invalid_input", `no solution could be graded: ${failure}`);
+    }
+    if (!ids) await saveDatasetAudit(store, key, stamp, totals);
+    yield { totals };
+  } finally {
+    ended.abort();
+    await spool?.close();
+  }
+}
+
+/** Checks the request, and returns the audit's events. The work is done as they are read. */
+export async function auditDataset(service: Service, request: AuditRequest): Promise<AsyncGenerator<AuditEvent>> {
+  const { dataset, solutions, problems = [] } = request;
+  await demandProblems(service.store, dataset, problems);
+  if (!solutions) return auditEvents(service, request);
+  const spool = await SolutionSpool.open();
+  try {
+    for await (const { problem_id, code, completion, language, label } of solutions) {
+      await spool.add(problem_id, { code, completion, language, label });
+    }
+    if (spool.problemIds.length === 0) throw new NearmissError("invalid_input", "the solutions file has no solutions");
+    await demandProblems(service.store, dataset, spool.problemIds);
+    return auditEvents(service, request, spool);
+  } catch (error) {
+    await spool.close();
+    throw error;
+  }
+}
