@@ -1,0 +1,138 @@
+import { substitute, variable } from "../expression.js";
+import {
+  type Format,
+  type Loop,
+  type Node,
+  namesIn,
+  type Values,
+  type Variable,
+  type Word,
+  wordsIn,
+} from "../model.js";
+import { splitName } from "../statement/math.js";
+import type { Statement } from "../statement/sections.js";
+import { scalarsIn } from "../values.js";
+import { compoundParts } from "./compound-words.js";
+import { type Draft, emptyDraft } from "./draft.js";
+import { blockDrafts } from "./layout-block.js";
+import { proseDrafts } from "./layout-prose.js";
+import { layoutFromSamples } from "./layout-samples.js";
+import { DECIMAL, escapeRegExp, INTEGER, parseInput, readTokens, type Tokens, tokenize } from "./parse-input.js";
+
+export interface InferredFormat extends Format, Omit<Draft, "texts"> {
+  samples: Values[];
+}
+
+/** The first reading of the format that fits every sample. */
+export function inferFormat(statement: Statement, inputs: readonly string[]): InferredFormat | undefined {
+  const samples = inputs.map(tokenize);
+  const told = [...blockDrafts(statement, inputs), ...proseDrafts(statement, inputs)];
+  const fitting = (draft: Draft): boolean => fitSamples(draft.layout, samples) !== undefined;
+  const draft = told.find(fitting) ?? told.map(withWholeLines).find(fitting) ?? guessedDraft(samples, told);
+  if (!draft) return undefined;
+
+  splitCompounds(draft, samples, statement);
+  const raw = fitSamples(draft.layout, samples) ?? [];
+  const variables = new Map<string, Variable>();
+  for (const { word, loops } of wordsIn(draft.layout)) {
+    for (const name of namesIn([word])) {
+      const text = word.parts.length === 1 && (draft.texts.has(name) || calledText(name, statement));
+      variables.set(name, { name, loops, seen: [], ...typeOf(tokensOf(raw, name), text, name) });
+    }
+  }
+  const format = { ...draft, variables };
+  const parsed = inputs.map((input) => parseInput(format, input));
+  if (!parsed.every((values) => values !== undefined)) return undefined;
+  for (const one of variables.values()) one.seen = parsed.flatMap((values) => scalarsIn(values.get(one.name)));
+  return { ...format, samples: parsed };
+}
+
+/** Reads the samples with a layout, and teaches it where they break their lines. They must all break alike. */
+function fitSamples(layout: Node[], samples: readonly Tokens[]): Values[] | undefined {
+  const breaks = new Map<Word | Loop, boolean>();
+  const learn = (node: Word | Loop, startsLine: boolean): boolean => {
+    if (!breaks.has(node)) breaks.set(node, startsLine);
+    return breaks.get(node) === startsLine;
+  };
+  const read = samples.map((sample) => readTokens({ layout, variables: new Map() }, sample, learn));
+  if (!layout.length || read.some((one, index) => one?.used !== samples[index]?.texts.length)) return undefined;
+  for (const [node, startsLine] of breaks) node.newLine = startsLine;
+  return read.flatMap((one) => (one ? [one.values] : []));
+}
+
+const tokensOf = (samples: Values[], name: string): string[] =>
+  samples.flatMap((values) => scalarsIn(values.get(name)).map(String));
+
+function withWholeLines(draft: Draft): Draft {
+  const copy = { ...draft, layout: structuredClone(draft.layout) };
+  for (const { word } of wordsIn(copy.layout)) word.spaces = namesIn([word]).some((name) => draft.texts.has(name));
+  return copy;
+}
+
+/** A layout from the samples, which takes the statement's names where it has as many variables. */
+function guessedDraft(samples: readonly Tokens[], told: Draft[]): Draft | undefined {
+  const layout = layoutFromSamples(samples);
+  if (!layout) return undefined;
+  const guessed = namesIn(layout);
+  const named = told.find((draft) => namesIn(draft.layout).length === guessed.length);
+  const names = namesIn(named?.layout ?? []);
+  const renamed = new Map(guessed.map((name, index) => [name, names[index] ?? name]));
+  return {
+    ...(named ?? emptyDraft("samples")),
+    source: "samples",
+    layout: rename(layout, (name) => renamed.get(name) ?? name),
+  };
+}
+
+function rename(nodes: Node[], to: (name: string) => string): Node[] {
+  return nodes.map((node) => {
+    if (node.kind === "word")
+      return { ...node, parts: node.parts.map((part) => ("name" in part ? { name: to(part.name) } : part)) };
+    if (node.kind === "loop")
+      return { ...node, count: substitute(node.count, ({ name }) => variable(to(name))), body: rename(node.body, to) };
+    return {
+      ...node,
+      on: to(node.on),
+      options: new Map([...node.options].map(([tag, body]) => [tag, rename(body, to)])),
+    };
+  });
+}
+
+function splitCompounds(draft: Draft, samples: readonly Tokens[], statement: Statement): void {
+  const raw = fitSamples(draft.layout, samples) ?? [];
+  const taken = new Set<string>();
+  for (const { word } of wordsIn(draft.layout)) {
+    const [name = ""] = namesIn([word]);
+    const parts = draft.lengths.has(name) ? undefined : compoundParts(word, tokensOf(raw, name), statement);
+    if (!parts) continue;
+    const others = namesIn(draft.layout).filter((other) => other !== name);
+    word.parts = parts.map((part) =>
+      "name" in part && others.includes(part.name) ? { ...part, name: `${part.name}_${taken.size + 1}` } : part,
+    );
+    taken.add(name);
+  }
+}
+
+function calledText(name: string, { lines }: Statement): boolean {
+  const written = String.raw`(?<![\w|])${escapeRegExp(splitName(name).base)}(?:_\w|_\{[^{}]*\})?(?!\w)`;
+  const patterns = [
+    String.raw`\b(?:string|strings|length of) (?:\w+(?:,| and) )*${written}(?! [a-z]+s\b)(?<! a)`,
+    String.raw`${written}(?:(?:,| and) \w+)* (?:is|are) (?:an? )?(?:[\w-]+ ){0,2}strings?\b`,
+    String.raw`[1-9] ≤ \|${written.replace("|]", "]")}\|.*\b(?:digits|characters)\b`,
+  ];
+  return new RegExp(patterns.join("|")).test([...lines.input, ...lines.constraints].join("\n"));
+}
+
+function typeOf(tokens: string[], text: boolean, name: string): Pick<Variable, "kind" | "places" | "width"> {
+  const width = tokens[0]?.length ?? 0;
+  const padded =
+    /^(hh|mm|ss|dd|yy|yyyy)(_\d)?$/i.test(name) || (name.includes(".") && tokens.some((token) => /^0\d/.test(token)));
+  if (padded && tokens.every((token) => /^\d+$/.test(token) && token.length === width))
+    return { kind: "number", places: 0, width };
+  if (text) return { kind: "text", places: 0 };
+  if (tokens.every((token) => INTEGER.test(token))) return { kind: "number", places: 0 };
+  const places = tokens.reduce((longest, token) => Math.max(longest, DECIMAL.exec(token)?.[2]?.length ?? 0), 0);
+  return places && tokens.every((token) => DECIMAL.test(token))
+    ? { kind: "number", places }
+    : { kind: "text", places: 0 };
+}

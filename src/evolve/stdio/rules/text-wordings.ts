@@ -1,0 +1,175 @@
+/** What texts are made of. */
+import { constant } from "../expression.js";
+import { type Rule, rulesOf, type Variable } from "../model.js";
+import { allOf, isColumn, isText, limit, measureOf, type Phrase, subjectsOf, type Wording } from "./phrase.js";
+
+function span(from: string, to: string): string {
+  const start = from.charCodeAt(0);
+  return String.fromCharCode(
+    ...Array.from({ length: Math.max(0, to.charCodeAt(0) - start + 1) }, (_, step) => start + step),
+  );
+}
+
+const CLASSES: [RegExp, string][] = [
+  [/\b(?:lower[- ]?case|small|lower(?= (?:and|or) upper))\b/i, span("a", "z")],
+  [/\b(?:upper[- ]?case|capital|big|large|upper(?= (?:and|or) lower))\b/i, span("A", "Z")],
+  [/\balphanumeric\b/i, span("a", "z") + span("A", "Z") + span("0", "9")],
+  [/\b(?:digits?|numerals)\b(?! ["']?\d)(?! from)/i, span("0", "9")],
+  [/\bbinary\b|\bzeroe?s (?:and|or) ones\b|\bones (?:and|or) zeroe?s\b|\b0s and 1s\b/i, "01"],
+  [/\b(?:parenthes[ei]s|(?:round |opening and closing )brackets|bracket sequence)\b/i, "()"],
+  [/\b(?:and|or|,) (?:white)?spaces\b/i, " "],
+  [/\b(?:dots|periods|full stops)\b/i, "."],
+  [/\bcommas\b/i, ","],
+  [/\bquestion marks?\b/i, "?"],
+  [/\bunderscores?\b/i, "_"],
+];
+const LETTERS = /\b(?:Latin|English|alphabet\w*) (?:letters?|alphabet|characters?)\b|\bletters\b(?! ["'A-Z])/i;
+const ITEM = String.raw`(?:"[^"]+"|'[^']+'|-?\w+|[^\w\s])`;
+const LIST = String.raw`${ITEM}(?:(?:,? (?:and|or) |, ?)${ITEM})+(?![\w"'])`;
+const RANGE = /(?:from |between )?(?<!\w)["']?(\w)["']?(?: to | and | through |-|\.\.+)["']?(\w)["']?(?!\w)/g;
+
+const unquoted = (item: string): string => (item.length > 2 ? item.replace(/^["']|["']$/g, "") : item);
+const charactersIn = (one: Variable): string[] => [...new Set(one.seen.join(""))];
+
+function itemsOf(list: string): string[] {
+  return [...list.matchAll(new RegExp(`(?:^|,? (?:and|or) |, ?)(${ITEM})`, "gy"))].map((match) =>
+    unquoted(match[1] as string),
+  );
+}
+
+function alphabetIn(text: string): string {
+  const ranges = [...text.matchAll(RANGE)].filter(
+    ([whole, from = "", to = ""]) =>
+      /^(?:from|between)|-|\.\./.test(whole) && /^(?:\d\d|[a-z]{2}|[A-Z]{2})$/.test(from + to),
+  );
+  const ranged = ranges.map(([, from, to]) => span(from as string, to as string)).join("");
+  const quoted = [...text.matchAll(/"([^"])"|'([^'])'/g)].map((match) => match[1] ?? match[2]);
+  const listed = [
+    ...text.matchAll(new RegExp(`(?<=(?:of|is|are|either|only|characters?|letters?|digits?|symbols?):? )${LIST}`, "g")),
+  ].flatMap(([list]) => itemsOf(list));
+  const singles = [...quoted, ...listed.filter((item) => item.length === 1)].join("");
+  // "Lowercase letters a, b and c" names the few that may occur.
+  const narrows = (members: string): boolean =>
+    [...members].filter((member) => (ranged + singles).includes(member)).length > 1;
+  const classes = CLASSES.filter(([pattern]) => pattern.test(text)).map(([, members]) => members);
+  const cased = classes.some((members) => /[a-z]/i.test(members));
+  if (!cased && LETTERS.test(text)) classes.push(span("a", "z") + span("A", "Z"));
+  return classes.filter((members) => !narrows(members)).join("") + ranged + singles;
+}
+
+function alphabet(phrase: Phrase): Rule[] | undefined {
+  const characters = alphabetIn(phrase.match[0]);
+  const subjects = subjectsOf(
+    { ...phrase, match: Object.assign([...phrase.match], phrase.match, { 0: "" }) },
+    isText,
+    true,
+  );
+  if (!characters || /\bfirst \w+ (?:\w+ )*letters/.test(phrase.match[0])) return undefined;
+  if (!subjects.length) return /digit/.test(phrase.match[0]) ? [] : undefined;
+  return subjects.map(({ name }) => ({ kind: "alphabet", name, characters }));
+}
+
+function oneOf(phrase: Phrase): Rule[] | undefined {
+  const values = itemsOf(phrase.match[1] as string);
+  const subjects = subjectsOf(phrase, () => true);
+  return allOf(
+    subjects.map((one): Rule[] | undefined => {
+      if (one.seen.every((value) => values.includes(String(value))))
+        return [{ kind: "one-of", name: one.name, values }];
+      const covers = isText(one) && charactersIn(one).every((character) => values.includes(character));
+      return covers ? [{ kind: "alphabet", name: one.name, characters: values.join("") }] : undefined;
+    }),
+  );
+}
+
+/** The character that a phrase names, or that the statement explains with the phrase's last word ("# is black"). */
+function characterMeant({ statement, earlier }: Phrase, text: string, one: Variable): string[] {
+  const known = [
+    ...new Set([...charactersIn(one), ...rulesOf(earlier, "alphabet").flatMap((rule) => [...rule.characters])]),
+  ];
+  const namedIn = (words: string): string[] =>
+    known.filter(
+      (character) =>
+        words
+          .split(/ |,(?= )|(?<=\S)\.$/)
+          .map(unquoted)
+          .includes(character) && !(character === "a" && / a \w/.test(words)),
+    );
+  if (known.length === 2 && /\b(?:each|both|every)\b/.test(text)) return known;
+  if (namedIn(text).length) return namedIn(text);
+  const keyword = /(\w{4,})\W*$/.exec(text)?.[1] ?? "\n";
+  const explained = statement.sentences
+    .filter((other) => other.text.includes(keyword))
+    .map((other) => namedIn(other.text));
+  return explained.find((characters) => characters.length === 1) ?? [];
+}
+
+function occurs(phrase: Phrase): Rule[] | undefined {
+  const { rest, match, sentence } = phrase;
+  const [, amount = ""] = match;
+  const times: [number, number] = [/most/.test(amount) ? 0 : 1, /least/.test(amount) ? Number.POSITIVE_INFINITY : 1];
+  const words = /once/.test(match[0]) ? rest.slice(0, match.index) : match[0];
+  const within = /j-th|each column|every column/.test(sentence.text)
+    ? "column"
+    : /\b(?:every|each) (?:i\b|row|string|line|[A-Z]_i)/i.test(sentence.text)
+      ? "text"
+      : "grid";
+  const subjects = subjectsOf(phrase, isText);
+  return allOf(
+    subjects.map((one) => {
+      const meant = characterMeant(phrase, words.trimEnd(), one);
+      if (!meant.length)
+        return /\b(?:character|letter|digit|symbol)\W*$/.test(words) && times[0]
+          ? limit(phrase, measureOf(one), "≥", constant(1))
+          : undefined;
+      return meant.map(
+        (characters): Rule => ({
+          kind: "occurs",
+          name: one.name,
+          characters,
+          times,
+          within: isColumn(one) ? within : "text",
+        }),
+      );
+    }),
+  );
+}
+
+export const CHOICE_WORDINGS: Wording[] = [
+  {
+    pattern: new RegExp(
+      String.raw`(?:\b(?:is|are|be|equals?)(?: equal to| either| always)*(?: one of(?: the)?(?: following)?(?: \w+s\b)?)?:? |[=∈] \{? ?)(${LIST}) ?\}?`,
+      "g",
+    ),
+    read: oneOf,
+  },
+];
+
+export const TEXT_WORDINGS: Wording[] = [
+  {
+    pattern:
+      /\b(?:without|no|(?:not|n't) (?:contain|have|start with|begin with))(?: any| an?| extra| unnecessary)* (?:leading )?(?:zero(?:e?s)?|"?0"?s?)(?!\w)/gi,
+    read: (phrase) => {
+      if (!/leading|start|begin/.test(phrase.match[0])) return undefined;
+      return subjectsOf(phrase, (one) => isText(one) && /^\d+$/.test(one.seen.join(""))).map(({ name }) => ({
+        kind: "no-leading-zero",
+        name,
+      }));
+    },
+    inAsides: true,
+  },
+  { pattern: /\bnon-? ?empty\b|\bnot empty\b/gi, read: () => [] },
+  { pattern: /\b(at least|exactly|at most) (?:once\b|one\b.*)/gi, read: occurs },
+  {
+    pattern:
+      /\b(?:characters|letters|digits)\b[\w ]* are (?:all |pairwise )?(?:distinct|different|unique)|\b(?:distinct|different)(?= (?:\w+ ){0,2}(?:characters|letters)\b)/gi,
+    read: (phrase) => allOf(subjectsOf(phrase, isText).map(({ name }) => [{ kind: "distinct-characters", name }])),
+  },
+];
+
+/** Kept apart, because it reads the whole sentence and uses none of it up. */
+export const ALPHABET_WORDING: Wording = {
+  pattern:
+    /(?:\b(?:consist(?:s|ing)?|composed|made|contain(?:s|ing)?|(?:string|word|sequence)s? of|is an?|characters?|symbols?|letters?|either|is(?= (?:the \w+ )?from)|binary|lowercase|uppercase|denoted)\b|(?<!\w)["'].["']).*?(?=,? and ["']?\w["']? (?:is|consists) |$)/g,
+  read: alphabet,
+};

@@ -1,0 +1,31 @@
+import { readStatement } from "./statement/sections.js";
+
+const WRITE = "(?:print|output|return|display|find|give|choose|report|construct|list|submit)";
+const ANSWERS = "(?:answers?|solutions?|outputs?|ways?|variants?|options?)";
+/** After "any", these speak of how an answer is spelled, or of the task, and not of which answer it is. */
+const NOT_A_CHOICE = String.raw`(?! (?:\w+ )?(?:case|register|letters?|extra|leading|trailing|spaces?|whitespace|precision|number of|format)\b)`;
+
+const ALLOWANCES = [
+  String.raw`\b(?:multiple|several|many|more than one|two or more|not unique|ties?)\b.*\b(?:any(?:one)?|either|whichever|arbitrary|one of (?:them|these|those))\b${NOT_A_CHOICE}(?: of (?:them|these|those)| one|\W*$|.*\b(?:accepted|correct|do|fine|allowed|${ANSWERS})\b)`,
+  String.raw`\b(?:multiple|several|many|more than one)\b.*\b${WRITE} (?:out )?any\b${NOT_A_CHOICE}`,
+  String.raw`\b(?:print|output|return) (?:out )?(?:any|an arbitrary)\b${NOT_A_CHOICE}`,
+  String.raw`\b(?:print|output|return)(?:ed|s|ing)?\b[^.]*\bin (?:any|an? arbitrary|arbitrary|whatever) order\b`,
+  String.raw`\border\b[^.]*\b(?:print|output)\w*[^.]*(?:does not|doesn't) matter`,
+  String.raw`\bany (?:(?:valid|correct|such|optimal|suitable) (?:\w+ )?\w+|of (?:them|these|those)|${ANSWERS} (?:that|which) satisf\w+[^.]*) (?:will be|is|would be|are) (?:also )?(?:accepted|considered correct|judged|fine|acceptable)`,
+  String.raw`\b(?:print|output|find|construct|show) one (?:such|possible|of the possible|valid|example)\b`,
+  String.raw`\b(?:other|another|different) ${ANSWERS}\b[^.]*\b(?:also )?(?:accepted|correct|acceptable)\b`,
+].map((source) => new RegExp(source, "i"));
+
+/** These let one answer be written in several ways, which comparison takes care of. */
+const SPELLING =
+  /\b(?:absolute|relative) (?:or \w+ )?(?:error|difference)|\b(?:any|either|arbitrary) (?:letter )?case\b|\b(?:upper|lower) ?case\b.*\b(?:accepted|recogni[sz]ed)/i;
+
+/** The sentence that allows more than one output, if the statement has one. */
+export function severalAnswers(statement: string | undefined): string | undefined {
+  const { sentences, lines } = readStatement(statement ?? "");
+  const candidates = [
+    ...sentences.filter(({ section }) => section !== "input").map(({ text }) => text),
+    ...lines.examples,
+  ];
+  return candidates.find((text) => !SPELLING.test(text) && ALLOWANCES.some((pattern) => pattern.test(text)));
+}
