@@ -5,13 +5,14 @@ export type Cell = string | number | null | undefined | { text: string; style: S
 const MAX_CELL = 100;
 const NUMERIC = /^-?[\d,.]+%?$|^-$/;
 
-function textOf(cell: Cell): string {
+function cellText(cell: Cell, maxWidth: number): string {
   if (cell === null || cell === undefined) return "-";
-  return safeLine(typeof cell === "object" ? cell.text : String(cell), MAX_CELL);
+  return safeLine(typeof cell === "object" ? cell.text : String(cell), maxWidth);
 }
 
-/** Aligned columns, numbers to the right. Every cell is made safe for a terminal. */
-export function formatTable(header: string[], rows: Cell[][]): string {
+/** Aligned columns, numbers to the right. Every cell is made safe for a terminal, and cut to `maxWidth`. */
+export function formatTable(header: string[], rows: Cell[][], maxWidth = MAX_CELL): string {
+  const textOf = (cell: Cell): string => cellText(cell, maxWidth);
   const texts = rows.map((row) => header.map((_, column) => textOf(row[column])));
   const columns = header.map((title, column) => ({
     width: texts.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), textOf(title).length),
@@ -31,6 +32,6 @@ export function formatTable(header: string[], rows: Cell[][]): string {
   return [line(header.map((text) => ({ text, style: "bold" }))), ...rows.map(line)].join("\n");
 }
 
-export function printTable(header: string[], rows: Cell[][]): void {
-  process.stdout.write(`${formatTable(header, rows)}\n`);
+export function printTable(header: string[], rows: Cell[][], maxWidth?: number): void {
+  process.stdout.write(`${formatTable(header, rows, maxWidth)}\n`);
 }

@@ -1,5 +1,6 @@
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { NearmissError } from "../domain/errors.js";
+import type { SandboxOptions } from "../sandbox/create-sandbox.js";
 
 const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"];
 
@@ -8,7 +9,7 @@ export interface Settings {
   home: string;
   databaseUrl?: string;
   python?: string;
-  unsafeNoJail: boolean;
+  noJail: boolean;
   workers?: number;
   logLevel: string;
   maxBodyMb: number;
@@ -19,7 +20,7 @@ export interface Settings {
   verdictCacheMb: number;
 }
 
-export function parseWhole(name: string, text: string, least: number, most = Number.MAX_SAFE_INTEGER): number {
+function parseWhole(name: string, text: string, least: number, most = Number.MAX_SAFE_INTEGER): number {
   if (/^-?\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
   const range = most === Number.MAX_SAFE_INTEGER ? `, at least ${least}` : ` from ${least} to ${most}`;
   throw new NearmissError("invalid_input", `${name} must be a whole number${range}, not ${JSON.stringify(text)}`);
@@ -38,7 +39,7 @@ export function readSettings(defaultLogLevel: string, env: NodeJS.ProcessEnv = p
     home: resolve(env.NEARMISS_HOME || ".nearmiss"),
     databaseUrl: env.DATABASE_URL || undefined,
     python: env.NEARMISS_PYTHON || undefined,
-    unsafeNoJail: env.NEARMISS_UNSAFE_NO_JAIL === "1",
+    noJail: env.NEARMISS_NO_JAIL === "1",
     workers: whole("NEARMISS_WORKERS", 1, 1024),
     logLevel,
     // A body becomes one string, and V8 allows those 512 MB.
@@ -49,4 +50,8 @@ export function readSettings(defaultLogLevel: string, env: NodeJS.ProcessEnv = p
     suiteCacheMb: whole("NEARMISS_SUITE_CACHE_MB", 1) ?? 128,
     verdictCacheMb: whole("NEARMISS_VERDICT_CACHE_MB", 0) ?? 32,
   };
+}
+
+export function sandboxOptionsOf({ workers, python, noJail, home }: Settings): SandboxOptions {
+  return { workers, python, noJail, cacheDir: join(home, "cache") };
 }

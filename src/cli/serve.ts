@@ -1,0 +1,109 @@
+import type { AddressInfo } from "node:net";
+import { hostname } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Logger } from "pino";
+import { messageOf, NearmissError } from "../domain/errors.js";
+import { Attachment } from "../server/attachment.js";
+import { type GuardOptions, isLoopback, roleOf } from "../server/guard.js";
+import { type Listener, listen } from "../server/listener.js";
+import { createLog } from "../server/log.js";
+import { createRelay, demandJail } from "../server/relay.js";
+import { readSettings, type Settings } from "../server/settings.js";
+import { interrupt } from "./interrupt.js";
+import { print } from "./terminal.js";
+
+const RECHECK_MS = 1000;
+
+export interface ServeOptions {
+  port: number;
+  host: string;
+  allowNoToken?: boolean;
+  allowHost?: string[];
+  keepRollouts?: number;
+  worker: boolean;
+  drainSeconds: number;
+}
+
+export interface ServeHooks {
+  beforeListening(settings: Settings): Promise<void>;
+  onListening(url: string): void;
+}
+
+function guardOptionsOf({ host, allowNoToken, allowHost = [] }: ServeOptions): GuardOptions {
+  const token = process.env.NEARMISS_TOKEN?.trim() || undefined;
+  const gradeToken = process.env.NEARMISS_GRADE_TOKEN?.trim() || undefined;
+  if (token && token === gradeToken) {
+    throw new NearmissError("invalid_input", "NEARMISS_GRADE_TOKEN must differ from NEARMISS_TOKEN");
+  }
+  if (!token && !gradeToken && !allowNoToken && !isLoopback(host)) {
+    throw new NearmissError("forbidden", `to listen on ${host}, set NEARMISS_TOKEN or pass --allow-no-token`);
+  }
+  const ownNames = isLoopback(host) ? [] : [host, hostname()];
+  return { token, gradeToken, allowedHosts: [...allowHost, ...ownNames].map((name) => name.toLowerCase()) };
+}
+
+function urlOf(listener: Listener): string {
+  const { address, family, port } = listener.address as AddressInfo;
+  return `http://${family === "IPv6" ? `[${address}]` : address}:${port}`;
+}
+
+function attach(worker: boolean): { attachment: Attachment; log: Logger } {
+  const settings = readSettings("info");
+  const log = createLog(settings.logLevel);
+  if (settings.noJail) log.warn("solutions run with no jail");
+  const attachment = new Attachment(settings, { worker, signal: interrupt, onWait: (message) => log.warn(message) });
+  return { attachment, log };
+}
+
+/** Until a signal comes, stands ready to take the embedded database over from the process that holds it. */
+async function standBy(attachment: Attachment, log: Logger): Promise<void> {
+  while (await sleep(RECHECK_MS, true, { signal: interrupt }).catch(() => false)) {
+    try {
+      await attachment.recheck(await attachment.owner());
+    } catch (error) {
+      if (!interrupt.aborted) log.error(`cannot take the database over: ${messageOf(error)}`);
+    }
+  }
+  log.info("draining");
+}
+
+export async function serve(options: ServeOptions, hooks?: ServeHooks): Promise<void> {
+  const { host, port, keepRollouts = 0 } = options;
+  const guard = guardOptionsOf(options);
+  const { attachment, log } = attach(options.worker);
+  let listener: Listener | undefined;
+  try {
+    const owner = await attachment.owner();
+    demandJail(owner, attachment.settings);
+    await owner.host?.service.sandbox.ready();
+    await hooks?.beforeListening(attachment.settings);
+    listener = await listen({
+      address: { host, port },
+      identify: (incoming, requestId) => ({ role: roleOf(incoming, guard), requestId, keepRollouts }),
+      backend: createRelay(attachment),
+      log,
+    }).catch((error: NodeJS.ErrnoException) => {
+      const reason = error.code === "EADDRINUSE" ? "it is in use; choose another with --port" : error.message;
+      throw new NearmissError("unavailable", `cannot listen on ${host} port ${port}: ${reason}`);
+    });
+    print(`nearmiss is serving at ${urlOf(listener)}`);
+    hooks?.onListening(urlOf(listener));
+    await standBy(attachment, log);
+  } finally {
+    const deadline = AbortSignal.timeout(1000 * options.drainSeconds);
+    attachment.host?.endEvents();
+    await listener?.drain(deadline);
+    await attachment.close(deadline);
+  }
+}
+
+export async function work(drainSeconds: number): Promise<void> {
+  const { attachment, log } = attach(true);
+  try {
+    await (await attachment.owner()).host?.service.sandbox.ready();
+    print("nearmiss is working on jobs");
+    await standBy(attachment, log);
+  } finally {
+    await attachment.close(AbortSignal.timeout(1000 * drainSeconds));
+  }
+}

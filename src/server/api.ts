@@ -1,0 +1,160 @@
+import type { IncomingHttpHeaders } from "node:http";
+import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
+import type { Context } from "hono";
+import type { z } from "zod";
+import { checkShape } from "../domain/check-shape.js";
+import { NearmissError } from "../domain/errors.js";
+import type { Service } from "../service/service.js";
+import type { Bindings, Caller } from "./caller.js";
+import { errorBodySchema, errorReply, eventsReply, jsonReply } from "./replies.js";
+import { type BodyReader, uploadOf } from "./request-body.js";
+
+/** The least that a caller must be. `public` needs no token, so it is for pages and probes that hold no data. */
+export type Access = "public" | "grade" | "admin";
+
+export interface Route<Params, Query, Body> {
+  method: "get" | "post" | "put" | "patch" | "delete";
+  /** With parameters in braces: `/datasets/{dataset}`. Clients percent-encode them, so one may hold a slash. */
+  path: string;
+  summary: string;
+  /** Default: admin. */
+  access?: Access;
+  params?: z.ZodType<Params> & z.ZodObject;
+  /** Its values arrive as strings: use `z.coerce.number()` and `z.stringbool()`. */
+  query?: z.ZodType<Query> & z.ZodObject;
+  /** A JSON body, read with every digit kept. An empty body counts as `{}`. */
+  body?: z.ZodType<Body>;
+  /** For the OpenAPI document, where `body` leaves some of the checking to the handler. */
+  describedBody?: z.ZodType;
+  /** The media type of a streamed body, which has no size limit. */
+  upload?: string;
+  /** For the OpenAPI document: the schema of a JSON reply, or the media type of any other. */
+  reply?: z.ZodType | string;
+  /** Leave it out of the OpenAPI document. */
+  hidden?: boolean;
+  /** The status for overload, where a protocol wants another than 429. */
+  overloadStatus?: number;
+}
+
+export interface RouteInput<Params, Query, Body> {
+  params: Params;
+  query: Query;
+  body: Body;
+  /** The streamed body of a route with `upload`. */
+  upload: AsyncIterable<Buffer>;
+  headers: IncomingHttpHeaders;
+  caller: Caller;
+  /** Aborts when the client has gone. */
+  signal: AbortSignal;
+}
+
+/** Returns plain data, which is sent as JSON, or a whole `Response`. What it throws becomes an error reply. */
+export type Handler<Params, Query, Body> = (input: RouteInput<Params, Query, Body>) => unknown;
+
+/** Where routes are added. Each gets its access check, its validation and its OpenAPI entry from one description. */
+export interface Api {
+  service: Service;
+  route<Params, Query, Body>(route: Route<Params, Query, Body>, handler: Handler<Params, Query, Body>): void;
+  /**
+   * A route of server-sent events. Its signal also aborts when the server drains, and clients then connect again,
+   * so the first event must give the whole present state.
+   */
+  events<Params, Query>(
+    route: Omit<Route<Params, Query, unknown>, "method" | "body" | "upload" | "reply">,
+    handler: (input: RouteInput<Params, Query, unknown>) => AsyncIterable<unknown> | Promise<AsyncIterable<unknown>>,
+  ): void;
+}
+
+export type App = OpenAPIHono<{ Bindings: Bindings }>;
+
+export function demandAccess({ role }: Caller, access: Access): void {
+  if (access === "public" || role === "admin" || role === access) return;
+  if (role === "grade") throw new NearmissError("forbidden", "a grade-only token cannot do this");
+  throw new NearmissError("unauthorized", 'a valid token is needed: send the header "authorization: Bearer TOKEN"');
+}
+
+function describeRoute(route: Route<unknown, unknown, unknown>): RouteConfig {
+  const { method, path, summary, params, query, body, upload, reply, access = "admin" } = route;
+  const binary = { schema: { type: "string", format: "binary" } } as const;
+  const content = body
+    ? { "application/json": { schema: route.describedBody ?? body } }
+    : upload
+      ? { [upload]: binary }
+      : undefined;
+  return {
+    method,
+    path,
+    summary,
+    "x-access": access,
+    security: access === "public" ? [] : [{ bearer: [] }, ...(access === "grade" ? [{ url: [] }] : [])],
+    request: { params, query, ...(content && { body: { content } }) },
+    responses: {
+      200: {
+        description: "Done",
+        content: typeof reply === "string" ? { [reply]: binary } : { "application/json": { schema: reply ?? {} } },
+      },
+      default: { description: "An error", content: { "application/json": { schema: errorBodySchema } } },
+    },
+  };
+}
+
+async function readInput<Params, Query, Body>(
+  route: Route<Params, Query, Body>,
+  context: Context<{ Bindings: Bindings }>,
+  bodies: BodyReader,
+): Promise<RouteInput<Params, Query, Body>> {
+  const { env, req } = context;
+  const gone = new AbortController();
+  env.outgoing.once("close", () => {
+    if (!env.outgoing.writableFinished) gone.abort(new NearmissError("bad_request", "the client has gone"));
+  });
+  const { token: _token, ...query } = route.query ? req.query() : {};
+  return {
+    headers: env.incoming.headers,
+    caller: env.caller,
+    signal: gone.signal,
+    params: route.params && checkShape(route.params, req.param(), "bad_request"),
+    query: route.query && checkShape(route.query, query, "bad_request"),
+    upload: route.upload && uploadOf(env.incoming),
+    body: route.body && checkShape(route.body, await bodies.readJson(env)),
+  } as RouteInput<Params, Query, Body>;
+}
+
+export interface ApiParts {
+  service: Service;
+  bodies: BodyReader;
+  draining: AbortSignal;
+  /** Awaited before each admin route runs. */
+  beforeAdmin(): Promise<void>;
+}
+
+export function createApi({ service, bodies, draining, beforeAdmin }: ApiParts): { api: Api; app: App } {
+  const app: App = new OpenAPIHono();
+  const api: Api = {
+    service,
+    route(route, handler) {
+      if (!route.hidden) app.openAPIRegistry.registerPath(describeRoute(route));
+      app.on(route.method, route.path.replace(/\{(\w+)\}/g, ":$1"), async (context) => {
+        const { access = "admin" } = route;
+        demandAccess(context.env.caller, access);
+        try {
+          const input = await readInput(route, context, bodies);
+          if (access === "admin") await beforeAdmin();
+          const result = await handler(input);
+          return result instanceof Response ? result : jsonReply(result ?? {});
+        } catch (error) {
+          const overloaded = error instanceof NearmissError && error.code === "overloaded";
+          if (overloaded && route.overloadStatus) return errorReply(error, route.overloadStatus);
+          throw error;
+        }
+      });
+    },
+    events(route, handler) {
+      api.route({ ...route, method: "get", reply: "text/event-stream" }, async (input) => {
+        const signal = AbortSignal.any([input.signal, draining]);
+        return eventsReply(await handler({ ...input, signal }), signal);
+      });
+    },
+  };
+  return { api, app };
+}

@@ -1,0 +1,3 @@
+import type { Api } from "../api.js";
+
+export function registerDashboardRoutes(_api: Api): void {}

@@ -1,0 +1,60 @@
+import { z } from "zod";
+import { VERSION } from "../../domain/version.js";
+import { type Activity, activitySchema } from "../../service/grading/activity.js";
+import type { Grader } from "../../service/grading/grader.js";
+import type { Api } from "../api.js";
+import type { Metrics } from "../metrics.js";
+
+const statusSchema = activitySchema.extend({
+  version: z.string(),
+  database: z.enum(["embedded", "postgres"]),
+  keep_rollouts: z.int().describe("The size of each problem's sample; 0 where none is kept"),
+  queue: z.object({ requests: z.int(), items: z.int() }).describe("Admitted and not yet answered"),
+  sandbox: z.object({ workers: z.int(), running: z.int(), waiting: z.int(), restarts: z.int() }),
+});
+export type Status = z.infer<typeof statusSchema>;
+
+export function registerStatusRoutes(api: Api, parts: { grader: Grader; activity: Activity; metrics: Metrics }): void {
+  const { grader, activity, metrics } = parts;
+  const { sandbox, store } = api.service;
+  let ready = false;
+
+  api.route(
+    {
+      method: "get",
+      path: "/healthz",
+      summary: "Answers 200 once the service can grade",
+      access: "public",
+      reply: z.object({ status: z.literal("ok") }),
+    },
+    async () => {
+      // Asked only until it has once held, since the question waits in line behind every solution.
+      if (!ready) await sandbox.ready();
+      ready = true;
+      return { status: "ok" };
+    },
+  );
+
+  api.route(
+    {
+      method: "get",
+      path: "/status",
+      summary: "This server's live grading figures",
+      access: "grade",
+      reply: statusSchema,
+    },
+    ({ caller }): Status => ({
+      version: VERSION,
+      database: store.kind,
+      keep_rollouts: caller.keepRollouts,
+      ...activity.describe(),
+      queue: grader.admission.open,
+      sandbox: sandbox.stats(),
+    }),
+  );
+
+  api.route(
+    { method: "get", path: "/metrics", summary: "Prometheus metrics", access: "grade", reply: "text/plain" },
+    () => metrics.reply(),
+  );
+}

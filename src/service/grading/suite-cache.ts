@@ -1,0 +1,115 @@
+import { LRUCache } from "lru-cache";
+import { z } from "zod";
+import { checkShape } from "../../domain/check-shape.js";
+import { NearmissError } from "../../domain/errors.js";
+import { contentHash } from "../../domain/hash.js";
+import { type InlineProblem, inlineProblemSchema, type Suite } from "../../domain/problem.js";
+import { type ProblemRef, parseProblemRef } from "../../domain/problem-ref.js";
+import type { Value } from "../../domain/value.js";
+import { problemFromGroundTruth } from "../../formats/ground-truth.js";
+import { prepareProblem } from "../../grade/prepare-problem.js";
+import { readProblem } from "../../store/problems.js";
+import type { Store } from "../../store/store.js";
+import { readSuite } from "../../store/suites.js";
+import type { ProblemSource } from "./grade-request.js";
+import { type Head, SuiteHeads } from "./suite-heads.js";
+
+const MB = 1024 * 1024;
+const SOURCES = ["problem", "ground_truth", "verification_info"] as const;
+/** A row's own column may hold a reference in place of its tests, which are JSON or base64. */
+const REFERENCE = /^[^\s{["][^:]*:/;
+
+/** A suite that is ready to run. */
+export interface LoadedSuite {
+  /** Equal only for equal suites. */
+  hash: string;
+  suite: Suite;
+  /** Absent for an inline problem. */
+  ref?: Required<ProblemRef>;
+  /** With its solutions and validator. For a stored problem this reads the database. */
+  whole(): Promise<InlineProblem>;
+}
+
+export type SuiteLoader = (source: ProblemSource) => Promise<LoadedSuite>;
+
+/** Parsed values take more room than their text. */
+function weigh(suite: Suite): number {
+  return 2 * JSON.stringify(suite).length + 200 * suite.tests.length;
+}
+
+const inlineFieldSchema = z.object({ problem: inlineProblemSchema });
+
+function inlineProblemOf(field: (typeof SOURCES)[number], given: unknown): InlineProblem {
+  if (field !== "problem") return problemFromGroundTruth(given as Value, field);
+  return checkShape(inlineFieldSchema, { problem: given }).problem;
+}
+
+/** Stored and inline suites, each loaded once, within a bound. What it holds grades without the database. */
+export class SuiteCache {
+  readonly #store: Store;
+  readonly #heads: SuiteHeads;
+  readonly #suites: LRUCache<string, Suite>;
+  readonly #loading = new Map<string, Promise<Suite>>();
+
+  constructor(store: Store, megabytes: number) {
+    const maxSize = megabytes * MB;
+    this.#store = store;
+    this.#heads = new SuiteHeads(store);
+    // A suite larger than the cache takes all of it, sooner than be read again for each solution.
+    this.#suites = new LRUCache({ maxSize, sizeCalculation: (suite) => Math.min(maxSize, weigh(suite)) });
+  }
+
+  get bytes(): number {
+    return this.#suites.calculatedSize;
+  }
+
+  /** For one request. It resolves each reference once, so all the request's items see the same version. */
+  loader(): SuiteLoader {
+    const heads = new Map<string, Promise<Head>>();
+    return async (source) => {
+      const [field, ...others] = SOURCES.filter((name) => source[name] !== undefined && source[name] !== null);
+      if (!field || others.length > 0) {
+        throw new NearmissError("invalid_input", "give one of problem, ground_truth and verification_info");
+      }
+      const given = source[field];
+      if (typeof given !== "string" || (field !== "problem" && !REFERENCE.test(given))) {
+        if (source.suite === undefined) return this.#inline(field, given);
+        throw new NearmissError("invalid_input", "suite: only a stored problem has versions");
+      }
+      const parsed = parseProblemRef(given);
+      const ref = source.suite === undefined ? parsed : { ...parsed, id: given.slice(parsed.dataset.length + 1) };
+      const choice = source.suite ?? ref.version ?? "latest";
+      const key = `${choice}:${ref.dataset}:${ref.id}`;
+      const head = heads.get(key) ?? this.#heads.resolve(ref, choice);
+      heads.set(key, head);
+      return this.#stored(ref, await head);
+    };
+  }
+
+  async #stored({ dataset, id }: ProblemRef, { version, hash }: Head): Promise<LoadedSuite> {
+    const suite = await this.#load(hash, () => readSuite(this.#store, hash));
+    const whole = async (): Promise<InlineProblem> =>
+      (await readProblem(this.#store, { dataset, id }, version)).problem;
+    return { hash, suite, ref: { dataset, id, version }, whole };
+  }
+
+  async #inline(field: (typeof SOURCES)[number], given: unknown): Promise<LoadedSuite> {
+    const hash = contentHash([field, given]);
+    const suite = await this.#load(hash, async () => prepareProblem(inlineProblemOf(field, given)));
+    return { hash, suite, whole: async () => suite as InlineProblem };
+  }
+
+  async #load(hash: string, read: () => Promise<Suite>): Promise<Suite> {
+    const known = this.#suites.get(hash) ?? this.#loading.get(hash);
+    if (known) return known;
+    const loading = read();
+    this.#loading.set(hash, loading);
+    try {
+      const suite = await loading;
+      this.#suites.set(hash, suite);
+      return suite;
+    } finally {
+      this.#loading.delete(hash);
+    }
+  }
+}
