@@ -1,6 +1,5 @@
 import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
-import { NearmissError } from "../domain/errors.js";
 import type { Language } from "../domain/program.js";
 import type { LanguageRunner } from "./jail.js";
 import { createRunners } from "./languages.js";
@@ -29,11 +28,7 @@ export function openParts(options: SandboxOptions): { pool: Pool; runnerFor: (la
   const runners = createRunners({ cacheDir: resolve(cacheDir) });
   return {
     pool: new Pool(workers, { python, noJail }),
-    runnerFor(language) {
-      const runner = runners[language];
-      if (!runner) throw new NearmissError("toolchain_missing", `there is no runner for ${language}`);
-      return runner;
-    },
+    runnerFor: (language) => runners[language],
   };
 }
 

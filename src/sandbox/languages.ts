@@ -1,7 +1,9 @@
 import type { Language } from "../domain/program.js";
+import { CppRunner } from "./cpp/cpp-runner.js";
 import type { LanguageOptions, LanguageRunner } from "./jail.js";
+import { javascriptRunner } from "./javascript/javascript-runner.js";
 import { pythonRunner } from "./python/python-runner.js";
 
-export function createRunners(_options: LanguageOptions): Partial<Record<Language, LanguageRunner>> {
-  return { python: pythonRunner };
+export function createRunners(options: LanguageOptions): Record<Language, LanguageRunner> {
+  return { python: pythonRunner, javascript: javascriptRunner, cpp: new CppRunner(options) };
 }

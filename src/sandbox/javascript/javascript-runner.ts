@@ -1,0 +1,72 @@
+import { messageOf, NearmissError } from "../../domain/errors.js";
+import { DEFAULT_MEMORY_MB, DEFAULT_OUTPUT_BYTES, DEFAULT_TIME_MS } from "../../domain/limits.js";
+import type { Jail, LanguageRunner } from "../jail.js";
+import { Tally } from "../outcomes.js";
+import type { Case, Outcome, RunRequest } from "../run.js";
+import { ISOLATED_VM } from "./node.js";
+import { runIsolated } from "./run-isolated.js";
+import { runStdio } from "./run-stdio.js";
+
+const MAX_BATCH_BYTES = 4 * 1024 * 1024;
+
+function kindOf(testCase: Case): number {
+  return "input" in testCase ? 0 : "script" in testCase ? 2 : 1;
+}
+
+/** The first of these cases, and those after it that may share its process. */
+function takeBatch(cases: Case[]): Case[] {
+  let bytes = 0;
+  const end = cases.findIndex((testCase, at) => {
+    bytes += JSON.stringify(testCase).length;
+    return at > 0 && (bytes > MAX_BATCH_BYTES || kindOf(testCase) !== kindOf(cases[0] as Case));
+  });
+  return end < 0 ? cases : cases.slice(0, end);
+}
+
+async function run(request: RunRequest, jail: Jail): Promise<Outcome[]> {
+  if (!request.entryPoint && request.cases.some((testCase) => "args" in testCase)) {
+    throw new NearmissError("invalid_input", "call tests need an entry_point");
+  }
+  const order = [...request.cases.keys()];
+  // Each change of kind costs a process.
+  if (!request.stopOnFailure) order.sort((a, b) => kindOf(request.cases[a] as Case) - kindOf(request.cases[b] as Case));
+  const cases = order.map((index) => request.cases[index] as Case);
+  const isolated = request.exact ? { ...request, probe: { ...request.probe, reuse: false } } : request;
+  const tally = new Tally(request);
+  for (let done = 0; done < cases.length && !tally.stopped; ) {
+    const next = cases[done] as Case;
+    const frames =
+      "input" in next
+        ? [{ outcome: await runStdio(request, next, jail), size: undefined }]
+        : await runIsolated(isolated, takeBatch(cases.slice(done)), jail);
+    for (const { outcome, size } of frames) {
+      if (outcome.status === "compile_error") return cases.map(() => ({ ...outcome }));
+      tally.record(order[done++] as number, outcome, size);
+    }
+  }
+  return tally.outcomes();
+}
+
+/** Calls and scripts run in isolated-vm, with a new context for each case. Stdio programs get a real Node. */
+export const javascriptRunner: LanguageRunner = {
+  run,
+  async toolchain(jail) {
+    const limits = { cpuMs: DEFAULT_TIME_MS, memoryMb: DEFAULT_MEMORY_MB, outputBytes: DEFAULT_OUTPUT_BYTES };
+    const request: RunRequest = { program: { language: "javascript", code: "" }, cases: [], limits };
+    const { status, error } = await runStdio(request, { input: "" }, jail);
+    if (status !== "ok") {
+      throw new NearmissError(
+        "toolchain_missing",
+        `${process.execPath} does not start in the jail: ${error ?? status}`,
+      );
+    }
+    const isolates = await runIsolated(request, [], jail).then(
+      () => `calls and scripts run in ${ISOLATED_VM}`,
+      (missing: unknown) => {
+        if (!(missing instanceof NearmissError)) throw missing;
+        return `only stdio problems work: ${messageOf(missing)}`;
+      },
+    );
+    return { version: `Node ${process.versions.node} at ${process.execPath}`, notes: [isolates] };
+  },
+};

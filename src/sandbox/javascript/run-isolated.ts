@@ -1,0 +1,72 @@
+import { NearmissError } from "../../domain/errors.js";
+import { LIMITS } from "../../domain/limits.js";
+import { packagePath } from "../../domain/package-path.js";
+import type { Exit, Jail } from "../jail.js";
+import { outcomeOfEnding } from "../outcomes.js";
+import { type Frame, readFrames } from "../python/frames.js";
+import type { Case, RunRequest } from "../run.js";
+import { isolateLibraries, isolatesMissing, NODE_MEMORY_MB, nodeProgram } from "./node.js";
+
+/** The host starts no further case once it has used this much CPU time, so the limit outside can stay close. */
+const SHARE_MS = 1000;
+/** For starting, and for a stop that the isolate is slow to obey. */
+const OVERHEAD_MS = 1000;
+const OVERHEAD_MS_PER_BYTE = 100 / 2 ** 20;
+/** The isolate's own limit is the one that counts. This room is for the host, the script and garbage. */
+const SPARE_MEMORY_MB = 128;
+const STACK_MB = 32;
+const MAX_VALUE_BYTES = 2 * LIMITS.testBytes;
+/** Room in a line for what is not the value. */
+const FRAME_SLACK = 2 ** 20;
+const READY = "ready\n";
+const OUT_OF_MEMORY = /out of memory|allocation failed|is_heap_oom|invalid (?:table|array) size/i;
+
+function reasonOf(exit: Exit): string {
+  const lines = exit.stderr.toString().trim().split("\n");
+  return lines.find((line) => /Error\b/.test(line)) ?? (lines[0] || (outcomeOfEnding(exit).error ?? `${exit.limit}`));
+}
+
+/** The case during which the host died, or was killed. */
+function lastFrame(exit: Exit, cpuMs: number): Frame {
+  const outcome = { ...outcomeOfEnding(exit), cpuMs: Math.min(exit.cpuMs, cpuMs) };
+  if (exit.code === 1 && !exit.limit)
+    throw new NearmissError("internal", `the JavaScript host failed: ${reasonOf(exit)}`);
+  if (outcome.status === "ok")
+    return { outcome: { ...outcome, status: "runtime_error", error: "unreadable result" }, size: 0 };
+  const noMemory = !exit.limit && OUT_OF_MEMORY.test(exit.stderr.toString());
+  return { outcome: noMemory ? { status: "memory_limit", cpuMs: outcome.cpuMs } : outcome, size: 0 };
+}
+
+/**
+ * Runs calls, or scripts, in one jailed Node until it stops. Gives the frames of the cases that it reached: at least
+ * one, unless `cases` is empty, which only shows that the host starts.
+ */
+export async function runIsolated(request: RunRequest, cases: Case[], jail: Jail): Promise<Frame[]> {
+  const { program, entryPoint, prompt, limits, seed, probe, maxTimeouts, stopOnFailure } = request;
+  const maxValueBytes = Math.min(limits.outputBytes, MAX_VALUE_BYTES);
+  const settings = { entryPoint, prompt, seed, probe, maxTimeouts, stopOnFailure, shareMs: SHARE_MS };
+  const stdin = JSON.stringify({ ...settings, ...limits, code: program.code, cases });
+  const libraries = isolateLibraries();
+  const host = packagePath("sandboxes", "javascript", "host.cjs");
+  const exit = await jail.exec({
+    ...nodeProgram(["--no-node-snapshot", host, ...libraries], libraries),
+    stdin,
+    stackMb: STACK_MB,
+    limits: {
+      cpuMs: limits.cpuMs + SHARE_MS + OVERHEAD_MS + stdin.length * OVERHEAD_MS_PER_BYTE,
+      memoryMb: limits.memoryMb + NODE_MEMORY_MB + SPARE_MEMORY_MB + (8 * stdin.length) / 2 ** 20,
+      outputBytes: 8 * MAX_VALUE_BYTES,
+    },
+  });
+  if (exit.stdout.toString("utf8", 0, READY.length) !== READY) {
+    throw isolatesMissing(`does not load (${reasonOf(exit).slice(0, 200)})`);
+  }
+  if (cases.length === 0) return [];
+  const kind = cases.some((testCase) => "script" in testCase) ? "script" : "call";
+  const { frames } = readFrames(exit.stdout.subarray(READY.length), kind, cases.length, maxValueBytes + FRAME_SLACK);
+  // After a death the next host begins with the case in doubt, so no case pays for another's garbage.
+  if (frames.length > 0) return frames;
+  if (probe?.reuse && cases.length > 1)
+    return runIsolated({ ...request, probe: { ...probe, reuse: false } }, cases, jail);
+  return [lastFrame(exit, limits.cpuMs)];
+}
