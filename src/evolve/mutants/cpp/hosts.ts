@@ -23,11 +23,22 @@ function initializerHost(value: Node, declarator: Node): Host | undefined {
   return /_list$/.test(value.type) ? undefined : { node: value, type: `decltype(${name.text})` };
 }
 
+/** Braces around a macro that declares a variable would hide the variable from the code after it. */
+function declaresByMacro(statement: Node): boolean {
+  const name = /^\w+/.exec(statement.text)?.[0];
+  const macro = ancestors(statement)
+    .at(-1)
+    ?.children.find((child) => child.type.startsWith("preproc_") && field(child, "name")?.text === name);
+  return /^[\s\\]*[\w:]+(?:<.*>\s*|\s+)\w/.test(field(macro, "value")?.text ?? "");
+}
+
 function hostAround(slip: Slip): Host | undefined {
   for (const node of [slip.node, ...ancestors(slip.node)]) {
     const { parent } = node;
     if (!parent || (parent.type === "case_statement" && node.field === "value")) return undefined;
-    if (STATEMENT.test(node.type) && (node === slip.node || node.type !== "while_statement")) return { node };
+    if (STATEMENT.test(node.type) && (node === slip.node || node.type !== "while_statement")) {
+      return declaresByMacro(node) ? undefined : { node };
+    }
     if (parent.type === "init_declarator" && node.field === "value") return initializerHost(node, parent);
     if (parent.type === "condition_clause" && parent.parent) {
       if (isLoopMacro(parent.parent)) {

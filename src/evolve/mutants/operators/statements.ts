@@ -24,6 +24,7 @@ export const droppedStatement: Operator = {
   subtlety: 3,
   edits(node, source) {
     if (!/^(?:expression|break|continue|delete)_statement$/.test(node.type) || PRINTS.test(node.text)) return [];
+    if (node.text === ";") return [];
     const branch = branchOf(node);
     const isWholeBranch = node.field === "consequence" || namedChildren(node.parent).length === 1;
     // That would be the same as the branch never being taken.
