@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { extractCode } from "../grade/extract-code.js";
 import { columnReader, hasColumns, idColumn, jsonColumn, solutionIn } from "./columns.js";
+import { noteLostRules, taskText } from "./expressible.js";
 import type { Format } from "./format.js";
+import { standaloneTests } from "./python-tests.js";
 import { assertTests } from "./scripts.js";
 
 const columns = z.object({
@@ -27,4 +29,15 @@ export const acecode: Format = {
       return { id: row.id, statement: row.question, ...suite, solutions };
     },
   ),
+  writer: {
+    sample: { inferences: [{ completion_id: 0, completion: "" }] },
+    write(problem, context) {
+      const test_cases = standaloneTests(problem);
+      noteLostRules(problem, context, "limits");
+      const inferences = problem.solutions
+        .filter(({ language }) => language === "python")
+        .map(({ code }, at) => ({ completion_id: at, completion: code }));
+      return { id: problem.id, question: taskText(problem), test_cases, inferences };
+    },
+  },
 };

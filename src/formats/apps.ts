@@ -1,10 +1,15 @@
 import { z } from "zod";
+import type { Problem } from "../domain/problem.js";
+import { isStdio } from "../domain/problem.js";
 import type { Solution } from "../domain/program.js";
 import { askReference } from "./ask-reference.js";
 import { columnReader, hasColumns, idColumn, jsonColumn, solutionIn } from "./columns.js";
+import { plainJson } from "./containers/plain-json.js";
 import { invalid, type Row } from "./containers/row.js";
-import type { Draft, Format, ReadContext } from "./format.js";
-import { callTests, inputOutputSchema, pairsOf, stdioTests } from "./input-output.js";
+import { isExact, jsonCalls, noteLostRules, numericId, stdioOf } from "./expressible.js";
+import type { Draft, Format, ReadContext, WriteContext } from "./format.js";
+import { Inexpressible } from "./format.js";
+import { answersOf, callTests, inputOutputSchema, pairsOf, stdioTests } from "./input-output.js";
 import { isPython2 } from "./python-version.js";
 
 export const appsColumns = z.object({
@@ -34,7 +39,37 @@ export async function readApps(columns: z.infer<typeof appsColumns>, context: Re
   return { ...problem, ...suite, tests: await askReference(suite, solutions, !leetCode, context.sandbox) };
 }
 
+function inputOutputOf(problem: Problem, context: WriteContext): Row {
+  if (isStdio(problem)) {
+    const tests = stdioOf(problem);
+    return { inputs: tests.map(({ input }) => input), outputs: tests.map(({ output }) => output) };
+  }
+  const calls = jsonCalls(problem);
+  if (!calls)
+    throw new Inexpressible(
+      "the format holds only calls with JSON values: no scripts, tuples, sets or keyword arguments",
+    );
+  if (!calls.every(isExact)) context.caveat("a tuple will equal a list, and floats get a tolerance");
+  return { fn_name: problem.entry_point ?? "", inputs: calls.map(({ args }) => args), outputs: answersOf(calls) };
+}
+
 export const apps: Format = {
   name: "apps",
   reader: columnReader(appsColumns, (row) => hasColumns(row, "question", "input_output"), readApps),
+  writer: {
+    write(problem, context) {
+      const input_output = plainJson(inputOutputOf(problem, context));
+      noteLostRules(problem, context, "limits", "compare");
+      const references = problem.solutions.filter(
+        ({ label, language }) => label === "correct" && language === "python",
+      );
+      return {
+        problem_id: numericId(problem.id),
+        question: problem.statement ?? "",
+        solutions: JSON.stringify(references.map(({ code }) => code)),
+        input_output,
+        starter_code: problem.prompt ?? problem.extra?.starter_code ?? "",
+      };
+    },
+  },
 };

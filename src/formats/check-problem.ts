@@ -2,38 +2,14 @@ import { checkShape } from "../domain/check-shape.js";
 import { contentHash } from "../domain/hash.js";
 import { LIMITS } from "../domain/limits.js";
 import { type Problem, problemSchema } from "../domain/problem.js";
-import type { Test } from "../domain/test.js";
 import { invalid, megabytes } from "./containers/row.js";
 import type { Draft, ReadContext } from "./format.js";
 import { withTestlib } from "./testlib.js";
 
 const MAX_ID_LENGTH = 500;
 
-function bytesOf(test: Test): number {
-  if ("input" in test) return Buffer.byteLength(test.input) + Buffer.byteLength(test.output);
-  return Buffer.byteLength("script" in test ? test.script : JSON.stringify([test.args, test.kwargs, test.expected]));
-}
-
-function checkSizes(tests: Test[]): void {
-  if (tests.length > LIMITS.testsPerSuite) {
-    throw invalid(`tests: ${tests.length} tests are over the limit of ${LIMITS.testsPerSuite}`);
-  }
-  let total = 0;
-  for (const [at, test] of tests.entries()) {
-    const size = bytesOf(test);
-    total += size;
-    if (size > LIMITS.testBytes) {
-      throw invalid(`tests[${at}]: ${megabytes(size)} is over the limit of ${megabytes(LIMITS.testBytes)} for a test`);
-    }
-  }
-  if (total > LIMITS.suiteBytes) {
-    throw invalid(`tests: ${megabytes(total)} is over the limit of ${megabytes(LIMITS.suiteBytes)} for a suite`);
-  }
-}
-
-/** A reader's draft as a problem that is within the limits and has an id. */
+/** A reader's draft as a problem of the right shape, with an id. */
 export function checkProblem(draft: Draft, context: ReadContext): Problem {
-  checkSizes(draft.tests);
   const given = draft.solutions ?? [];
   const solutions = given.filter(({ code }) => code.length <= LIMITS.codeBytes);
   context.leaveOut(`solutions over ${megabytes(LIMITS.codeBytes)}`, given.length - solutions.length);

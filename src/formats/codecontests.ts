@@ -1,8 +1,11 @@
 import { z } from "zod";
+import type { Problem } from "../domain/problem.js";
 import type { Solution } from "../domain/program.js";
 import type { StdioTest } from "../domain/test.js";
 import { columnReader, hasColumns, idColumn, numberColumn, solutionIn } from "./columns.js";
+import type { Row } from "./containers/row.js";
 import { invalid } from "./containers/row.js";
+import { noteLostRules, stdioOf } from "./expressible.js";
 import type { Format, ReadContext } from "./format.js";
 import { pairsOf, stdioTests } from "./input-output.js";
 import { limitsWithin } from "./source-limits.js";
@@ -58,6 +61,18 @@ function generatedTests(row: Columns, context: ReadContext): StdioTest[] {
   return [];
 }
 
+function testColumns(tests: StdioTest[]): Row {
+  return { input: tests.map(({ input }) => input), output: tests.map(({ output }) => output) };
+}
+
+function solutionColumns({ solutions }: Problem, label: Solution["label"]): Row {
+  const chosen = solutions.filter((solution) => solution.label === label && LANGUAGES.includes(solution.language));
+  return {
+    language: chosen.map(({ language }) => LANGUAGES.indexOf(language)),
+    solution: chosen.map(({ code }) => code),
+  };
+}
+
 export const codecontests: Format = {
   name: "codecontests",
   reader: columnReader(
@@ -77,4 +92,28 @@ export const codecontests: Format = {
       };
     },
   ),
+  writer: {
+    sample: {
+      solutions: { language: [0] },
+      incorrect_solutions: { language: [0] },
+      time_limit: { seconds: 0, nanos: 0 },
+    },
+    write(problem, context) {
+      const tests = stdioOf(problem);
+      noteLostRules(problem, context, "compare");
+      const time = problem.time_limit_ms;
+      // One list, so that the strongest stay first.
+      return {
+        name: problem.id,
+        description: problem.statement ?? "",
+        public_tests: testColumns([]),
+        private_tests: testColumns(tests),
+        generated_tests: testColumns([]),
+        solutions: solutionColumns(problem, "correct"),
+        incorrect_solutions: solutionColumns(problem, "wrong"),
+        time_limit: time ? { seconds: Math.floor(time / 1000), nanos: Math.round((time % 1000) * 1e6) } : null,
+        memory_limit_bytes: Math.round((problem.memory_limit_mb ?? 0) * 1e6),
+      };
+    },
+  },
 };

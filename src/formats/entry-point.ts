@@ -2,7 +2,8 @@ import { definedName, topLevelName } from "../grade/definitions.js";
 
 // Patterns, not a parser, since a trainer's request may need this for every sample.
 
-const STRING_OR_COMMENT = /"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:[^"\\\n]|\\.){0,9999}"|'(?:[^'\\\n]|\\.){0,9999}'|#.*/g;
+export const STRING_OR_COMMENT =
+  /"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:[^"\\\n]|\\.){0,9999}"|'(?:[^'\\\n]|\\.){0,9999}'|#.*/g;
 const CALL = /(?:\bSolution\(\)\.|(?<![\p{L}\p{N}_.]))([\p{L}_][\p{L}\p{N}_]*) *\(/gu;
 const IMPORT = /^[ \t]*from +(?!solution\b)[\w.]+ +import +(.+)/gm;
 const SCRIPT_SAMPLE = 20_000;

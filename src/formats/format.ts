@@ -1,5 +1,5 @@
 import type { ParseOptions } from "../domain/json.js";
-import type { InlineProblem } from "../domain/problem.js";
+import type { InlineProblem, Problem } from "../domain/problem.js";
 import type { Sandbox } from "../sandbox/run.js";
 import type { Row } from "./containers/row.js";
 
@@ -27,7 +27,36 @@ export interface Reader {
   read(row: Row, context: ReadContext): Draft | Promise<Draft>;
 }
 
+export interface WriteContext {
+  dataset: string;
+  /** How many rows came before. */
+  index: number;
+  /** The pinned reference to write in place of the tests, where the user chose that. */
+  reference?: string;
+  /** Each column must have one type in every row, as in Parquet. */
+  typed: boolean;
+  /** Reports a way in which the row will grade otherwise than its suite. */
+  caveat(what: string): void;
+}
+
+export interface Writer {
+  /** A trainer's rows may carry a reference, and leave flagged problems out by default. */
+  trainer?: boolean;
+  /** Its rows keep the tags of values, and hold `extra` themselves. */
+  lossless?: boolean;
+  /** Its rows map paths to the text of files. */
+  files?: boolean;
+  /** Gives the type of columns that may be empty in every row. */
+  sample?: Row;
+  /** Throws `Inexpressible` for a problem that the format cannot hold. */
+  write(problem: Problem, context: WriteContext): Row;
+}
+
+/** Its message is the reason, worded to follow a count of problems. */
+export class Inexpressible extends Error {}
+
 export interface Format {
   name: string;
   reader?: Reader;
+  writer?: Writer;
 }

@@ -63,3 +63,9 @@ export function looksWrapped(tests: CallTest[]): boolean {
 export function unwrapped(tests: CallTest[]): CallTest[] {
   return tests.map((test) => ({ ...test, expected: (test.expected as Value[])[0] as Value }));
 }
+
+/** The outputs to write. Answers that would be taken for wrapped ones are wrapped, which every reader undoes. */
+export function answersOf(tests: CallTest[]): Value[] {
+  const wrap = looksWrapped(tests);
+  return tests.map(({ expected }) => (wrap ? [expected] : expected));
+}

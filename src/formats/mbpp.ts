@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { columnReader, hasColumns, idColumn, solutionIn } from "./columns.js";
+import { noteLostRules, numericId, taskText } from "./expressible.js";
 import type { Format } from "./format.js";
+import { calleeOf, helpersOf, pythonTests, referenceOf } from "./python-tests.js";
 import { assertTests } from "./scripts.js";
 
 const lines = z.array(z.string());
@@ -32,4 +34,18 @@ export const mbpp: Format = {
       };
     },
   ),
+  writer: {
+    write(problem, context) {
+      const test_list = pythonTests(problem, calleeOf(problem));
+      noteLostRules(problem, context, "limits");
+      return {
+        task_id: numericId(problem.id),
+        text: taskText(problem),
+        code: referenceOf(problem) ?? "",
+        test_setup_code: helpersOf(problem),
+        test_list,
+        challenge_test_list: [],
+      };
+    },
+  },
 };

@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { type ParseOptions, VALUE_KEYS } from "../domain/json.js";
+import { type ParseOptions, stringifyJson, VALUE_KEYS } from "../domain/json.js";
 import { inlineProblemSchema } from "../domain/problem.js";
 import { solutionSchema } from "../domain/program.js";
 import { testSchema } from "../domain/test.js";
 import { columnReader, idColumn, jsonColumn, solutionIn } from "./columns.js";
+import type { Row } from "./containers/row.js";
 import type { Format } from "./format.js";
 
 const NEARMISS_JSON: ParseOptions = { exactUnder: [...VALUE_KEYS, "id"] };
@@ -41,6 +42,8 @@ function holdsTests(tests: unknown): boolean {
     : Array.isArray(tests) && typeof tests[0] !== "string";
 }
 
+const COLUMN_ORDER = Object.keys(shape);
+
 export const nearmiss: Format = {
   name: "nearmiss",
   reader: {
@@ -55,5 +58,17 @@ export const nearmiss: Format = {
         ),
       }),
     ),
+  },
+  writer: {
+    lossless: true,
+    write(problem, { typed }) {
+      const fields = problem as Row;
+      const present = COLUMN_ORDER.flatMap((name) =>
+        fields[name] === undefined ? [] : [[name, fields[name]] as const],
+      );
+      return Object.fromEntries(
+        present.map(([name, value]) => [name, typed && typeof value === "object" ? stringifyJson(value) : value]),
+      );
+    },
   },
 };

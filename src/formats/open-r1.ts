@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { valueSchema } from "../domain/test.js";
 import { extractCode } from "../grade/extract-code.js";
-import { chatColumn, statementIn } from "./chat.js";
+import { chatColumn, chatOf, statementIn } from "./chat.js";
 import { columnReader, hasColumns, idColumn, solutionIn } from "./columns.js";
+import type { Row } from "./containers/row.js";
 import type { Format } from "./format.js";
 import { problemFromGroundTruth } from "./ground-truth.js";
+import { verificationInfoOf } from "./write-ground-truth.js";
 
 const columns = z.object({
   problem_id: idColumn.optional(),
@@ -33,4 +35,13 @@ export const openR1: Format = {
       };
     },
   ),
+  writer: {
+    trainer: true,
+    write(problem, context) {
+      const statement = statementIn(chatOf(problem)) ?? "";
+      const row: Row = { problem_id: problem.id, problem_statement: statement, prompt: statement };
+      if (context.reference) return { ...row, ground_truth: context.reference };
+      return { ...row, verification_info: verificationInfoOf(problem, context) };
+    },
+  },
 };

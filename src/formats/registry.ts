@@ -4,6 +4,7 @@ import { codecontests } from "./codecontests.js";
 import { codecontestsPlus } from "./codecontests-plus.js";
 import { evalplus } from "./evalplus.js";
 import { evolvecoder } from "./evolvecoder.js";
+import { folder } from "./folder.js";
 import type { Format } from "./format.js";
 import { humaneval } from "./humaneval.js";
 import { humanevalpack } from "./humanevalpack.js";
@@ -34,4 +35,5 @@ export const FORMATS: Format[] = [
   acecode,
   evolvecoder,
   kodcode,
+  folder,
 ];

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { valueSchema } from "../domain/test.js";
-import { chatColumn, statementIn } from "./chat.js";
+import { chatColumn, chatOf, statementIn } from "./chat.js";
 import { columnReader, hasColumns, idColumn } from "./columns.js";
 import type { Format } from "./format.js";
 import { problemFromGroundTruth } from "./ground-truth.js";
+import { groundTruthOf } from "./write-ground-truth.js";
 
 const columns = z.object({ problem_id: idColumn.optional(), ground_truth: valueSchema });
 
@@ -18,4 +19,12 @@ export const trl: Format = {
       statement: statementIn(chatColumn.safeParse(row.prompt ?? row.messages).data),
     }),
   ),
+  writer: {
+    trainer: true,
+    write: (problem, context) => ({
+      problem_id: problem.id,
+      prompt: chatOf(problem),
+      ground_truth: context.reference ?? groundTruthOf(problem, context),
+    }),
+  },
 };

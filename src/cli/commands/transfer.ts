@@ -1,3 +1,8 @@
 import type { Command } from "commander";
+import { registerExportCommand } from "./export.js";
+import { registerImportCommand } from "./import.js";
 
-export function registerTransferCommands(_program: Command): void {}
+export function registerTransferCommands(program: Command): void {
+  registerImportCommand(program);
+  registerExportCommand(program);
+}

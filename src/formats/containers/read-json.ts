@@ -2,6 +2,8 @@ import { isUtf8 } from "node:buffer";
 import { type Chunks, peek, readUtf8 } from "./decode.js";
 import { invalid, MAX_ROW_BYTES, NOT_UTF8, ROW_TOO_LARGE, type Source, type SourceRow } from "./row.js";
 
+type JsonRow = Exclude<SourceRow, { row: unknown }>;
+
 const [LF, CR, SPACE, QUOTE, COMMA, BACKSLASH] = [10, 13, 32, 34, 44, 92];
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [91, 93, 123, 125];
 const BOM = [0xef, 0xbb, 0xbf];
@@ -12,7 +14,7 @@ function rowCollector(name: string): {
   add(bytes: Buffer): void;
   /** True once, when the row passes the limit, so that it is refused before its end is read. */
   overflowed(): boolean;
-  take(line: number, item?: number): SourceRow[];
+  take(line: number, item?: number): JsonRow[];
 } {
   let parts: Buffer[] = [];
   let size = 0;
@@ -43,7 +45,7 @@ function rowCollector(name: string): {
 }
 
 /** A row a line, so that a broken row costs only itself. */
-async function* splitLines(chunks: Chunks, name: string, lineEnd: number): AsyncGenerator<SourceRow> {
+async function* splitLines(chunks: Chunks, name: string, lineEnd: number): AsyncGenerator<JsonRow> {
   const row = rowCollector(name);
   let line = 1;
   for await (const chunk of chunks) {
@@ -60,7 +62,7 @@ async function* splitLines(chunks: Chunks, name: string, lineEnd: number): Async
 }
 
 /** The objects of a JSON array, or pretty-printed objects one after another, found by counting brackets. */
-async function* splitObjects(chunks: Chunks, name: string, lineEnd: number): AsyncGenerator<SourceRow> {
+async function* splitObjects(chunks: Chunks, name: string, lineEnd: number): AsyncGenerator<JsonRow> {
   const row = rowCollector(name);
   let [line, firstLine, item, depth] = [1, 1, 0, 0];
   let [inList, inString, escaped] = [false, false, false];
@@ -117,7 +119,7 @@ function needsBrackets(start: string): boolean {
 }
 
 /** The rows of JSONL, of a JSON array, or of pretty-printed objects; plain or gzipped. */
-export async function* readJson({ name, path }: Source): AsyncGenerator<SourceRow> {
+export async function* readJson({ name, path }: Source): AsyncGenerator<JsonRow> {
   const [head, chunks] = await peek(await readUtf8(path), (bytes) => bytes.length >= SNIFF_BYTES);
   const lineEnd = head.subarray(0, -1).includes(CR) && !head.includes(LF) ? CR : LF;
   const split = needsBrackets(head.toString("utf8", 0, SNIFF_BYTES).trimStart()) ? splitObjects : splitLines;

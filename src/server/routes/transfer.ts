@@ -1,3 +1,8 @@
 import type { Api } from "../api.js";
+import { registerExportRoute } from "./export.js";
+import { registerImportRoute } from "./import.js";
 
-export function registerTransferRoutes(_api: Api): void {}
+export function registerTransferRoutes(api: Api): void {
+  registerImportRoute(api);
+  registerExportRoute(api);
+}

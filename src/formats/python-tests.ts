@@ -1,0 +1,145 @@
+import { isStdio, type Problem } from "../domain/problem.js";
+import { pythonArguments, pythonLiteral } from "../domain/python-literal.js";
+import type { CallTest } from "../domain/test.js";
+import { contains, toNumber, type View, view } from "../domain/value.js";
+import { DEFAULT_CALL_TOLERANCE } from "../grade/compare-values.js";
+import { withPrompt } from "../grade/prompt.js";
+import { definedNames, STRING_OR_COMMENT } from "./entry-point.js";
+import { refuseChecker } from "./expressible.js";
+import { Inexpressible } from "./format.js";
+import { withImports } from "./python-imports.js";
+
+// A suite as code that plain Python runs after the solution, with the verdicts that nearmiss would give.
+
+/** Python refuses longer integers in source code. */
+const MAX_DIGITS = 4300;
+
+/** How Python code reaches the entry point. */
+export function calleeOf({ entry_point, prompt, solutions }: Problem): string | undefined {
+  const shape = prompt ?? solutions.find(({ label }) => label === "correct")?.code ?? "";
+  const isMethod =
+    /^class Solution\b/m.test(shape) && !shape.split("\n").some((line) => line.startsWith(`def ${entry_point}(`));
+  return entry_point && isMethod && entry_point !== "Solution" ? `Solution().${entry_point}` : entry_point;
+}
+
+/** The first Python reference, with the imports that nearmiss would have lent it. */
+export function referenceOf(problem: Problem): string | undefined {
+  const reference = problem.solutions.find(({ label, language }) => label === "correct" && language === "python");
+  if (!reference) return undefined;
+  return withImports(
+    reference.code.startsWith(problem.prompt ?? "") ? reference.code : withPrompt(reference, problem).code,
+  );
+}
+
+/** The prompt's imports and helpers, if some script uses one of those helpers. */
+export function helpersOf(problem: Problem): string {
+  const prelude = withPrompt({ language: "python", code: "" }, problem).code.trim();
+  const names = [...definedNames(prelude)];
+  const used = problem.tests.some((test) => "script" in test && names.some((name) => test.script.includes(name)));
+  return used ? prelude : "";
+}
+
+/** One expression, so that it needs no set-up: floats get the tolerance, and `sequence` says what equals a list. */
+function sameFunction(tolerance: number, sequence: string): string {
+  const near = `isinstance(a, (int, float)) and abs(b) != float("inf") and abs(a - b) <= ${tolerance} * max(1, abs(b))`;
+  return [
+    `(_same := lambda a, b: (a == b or a != a and b != b or ${near}) if isinstance(b, float)`,
+    `else isinstance(a, ${sequence}) and len(a) == len(b) and all(map(_same, a, b)) if isinstance(b, (list, tuple))`,
+    "else isinstance(a, dict) and a.keys() == b.keys() and all(_same(a[k], b[k]) for k in b) if isinstance(b, dict)",
+    "else a == b)",
+  ].join(" ");
+}
+
+function isSequence({ kind }: View): boolean {
+  return kind === "list" || kind === "tuple";
+}
+
+function isUnwritable(seen: View): boolean {
+  return (
+    seen.kind === "object" ||
+    (seen.kind === "int" && !Number.isFinite(Number(seen.value)) && String(seen.value).length > MAX_DIGITS)
+  );
+}
+
+function assertOf({ args, kwargs, expected, match }: CallTest, callee: string, givenTolerance?: number): string {
+  if (contains([args, expected, Object.values(kwargs ?? {})], isUnwritable)) {
+    throw new Inexpressible(`a value has no Python literal, such as an integer of over ${MAX_DIGITS} digits`);
+  }
+  const call = `${callee}(${pythonArguments(args, kwargs)})`;
+  const literal = pythonLiteral(expected);
+  const tolerance = match === "python" ? 0 : (givenTolerance ?? DEFAULT_CALL_TOLERANCE);
+  const inexact = contains(expected, (seen) => seen.kind === "float" && (tolerance > 0 || Number.isNaN(seen.value)));
+  if (!inexact && (match || !contains(expected, isSequence))) return `assert ${call} == ${literal}`;
+
+  const number = toNumber(expected);
+  if (number !== undefined && Number.isFinite(number)) {
+    return `assert abs(${call} - ${literal}) <= ${tolerance * Math.max(1, Math.abs(number))}`;
+  }
+  const seen = view(expected);
+  if (!inexact && "items" in seen && isSequence(seen) && !seen.items.some((item) => contains(item, isSequence))) {
+    return `assert ${call} in (${pythonLiteral(seen.items)}, ${pythonLiteral({ $tuple: seen.items })})`;
+  }
+  return `assert ${sameFunction(tolerance, match ? "type(b)" : "(list, tuple)")}(${call}, ${literal})`;
+}
+
+/** Takes a script out of the `check` function that HumanEval wraps it in, where that is safe. */
+function withoutCheck(script: string): string {
+  const [, before = "", indent, body] =
+    /^((?:.*\n)*?)def check\(candidate\):\n(?=([ \t]+))((?:[ \t].*\n|\n)+)check\(candidate\)\s*$/.exec(script) ?? [];
+  if (!body || /"""|'''|\\\n|\b(?:return|nonlocal)\b/.test(body)) return script;
+  const lines = body.trimEnd().split("\n");
+  return (
+    before + lines.map((line) => (line.startsWith(indent as string) ? line.slice(indent?.length) : line)).join("\n")
+  );
+}
+
+/** The solution is no module here: its names are simply in scope. */
+function withoutSolutionModule(script: string): string {
+  return script
+    .replace(/^([ \t]*)from solution import (\([^)]*\)|.*)\n?/gm, (_, indent: string, names: string) => {
+      const aliases = [...names.matchAll(/(\w+) +as +(\w+)/g)].map(([, name, alias]) => `${alias} = ${name}`);
+      return aliases.length > 0 || indent ? `${indent}${aliases.join("; ") || "pass"}\n` : "";
+    })
+    .replace(/^([ \t]*)import solution(?: as (\w+))?$/gm, (_, indent: string, alias = "solution") => {
+      return `${indent}${alias} = __import__("types").SimpleNamespace(**globals())`;
+    });
+}
+
+function scriptOf(given: string, entryPoint: string | undefined, callee: string | undefined): string {
+  if (given.includes('__import__("pytest").main('))
+    throw new Inexpressible("a test needs pytest's fixtures or parameters");
+  const script = withImports(withoutSolutionModule(withoutCheck(given)).trim());
+  if (!callee) return script;
+  const bound = callee.startsWith("Solution()") && !script.includes("Solution(") ? `${entryPoint} = ${callee}\n` : "";
+  const mentions = (name: string): boolean =>
+    script
+      .replace(STRING_OR_COMMENT, "")
+      .split(/[^\w.]+/)
+      .includes(name);
+  const head = entryPoint && mentions(entryPoint) ? bound : "";
+  if (callee === "candidate" || !mentions("candidate")) return head + script;
+  if (!/^assert\b[^\n]*$/.test(script) || /\b[fF]r?["']/.test(script)) return `${head}candidate = ${callee}\n${script}`;
+  const name = new RegExp(`${STRING_OR_COMMENT.source}|(?<![\\w.])candidate\\b`, "g");
+  return head + script.replace(name, (found) => (found === "candidate" ? callee : found));
+}
+
+/** A piece of code for each test, which reaches the entry point as `callee`. It counts on the prompt's helpers. */
+export function pythonTests(problem: Problem, callee: string | undefined): string[] {
+  refuseChecker(problem);
+  if (isStdio(problem)) throw new Inexpressible("the format holds only call and script tests");
+  if ((problem.language ?? "python") !== "python") throw new Inexpressible("the format holds only Python tests");
+  return problem.tests.map((test) =>
+    "script" in test
+      ? scriptOf(test.script, problem.entry_point, callee)
+      : assertOf(test as CallTest, callee ?? "", problem.compare?.float_tolerance),
+  );
+}
+
+/** The same for formats with no place for set-up, so each script brings the helpers. */
+export function standaloneTests(problem: Problem): string[] {
+  const helpers = helpersOf(problem);
+  const names = [...definedNames(helpers)];
+  return pythonTests(problem, calleeOf(problem)).map((code) =>
+    names.some((name) => code.includes(name)) ? `${helpers}\n\n${code}` : code,
+  );
+}
