@@ -70,8 +70,9 @@ class ForkServer:
                     start_new_session=True,
                     preexec_fn=_raise_stack_limit,
                 )
+            setup: Any = (plan, options)
             with suppress(ConnectionError):
-                self.control.sendall(marshal.dumps((plan, options)))
+                self.control.sendall(marshal.dumps(setup))
             words = self._read_line().split()
             if not words:
                 self._process.wait()

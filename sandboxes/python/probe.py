@@ -38,12 +38,12 @@ class Probe:
         self._branches = 0
         self._hits: list[int] = []
         self._tank = repeat(True, 0)
-        self._dry = iter(self._run_dry, None)
+        self._dry: Any = iter(self._run_dry, None)
         self._ran_dry = False
         self._loading: tuple[int, list[int]] | None = None
 
     def compile(self, source: str, filename: str) -> CodeType:
-        tree = compile(source, filename, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
+        tree: Any = compile(source, filename, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
         pending: list[Any] = [tree]
         for node in pending:
             for field in node._fields:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from .probe import Probe
 
 FILENAME = "solution.py"
-_RECURSION_LIMIT = 250_000
+_RECURSION_LIMIT = 120_000
 _MAX_ERROR = 1000
 _INTERPRETER_BYTES = 64 << 20
 _lift_digit_limit = getattr(sys, "set_int_max_str_digits", lambda _: None)

@@ -103,7 +103,7 @@ def _is_stateless(module: ModuleType, attributes: set[str]) -> bool:
     name = module.__name__
     if name in _ONLY_THESE_MEMBERS:
         return attributes.intersection(vars(module)).issubset(_ONLY_THESE_MEMBERS[name])
-    return name in _MODULES or name == "numpy.linalg"
+    return name in _MODULES or name == "numpy.linalg" or module is sys.modules.get("pytest")
 
 
 def keeps_no_state(bytecode: Bytecode, namespace: dict[str, Any]) -> bool:
@@ -117,6 +117,8 @@ def _is_constant(value: Any) -> bool:
     kind = type(value)
     if kind is tuple or kind is frozenset:
         return all(map(_is_constant, value))
+    if kind is BuiltinFunctionType:
+        return _is_constant(value.__self__)
     if kind is FunctionType:
         held = (*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values())
         return value.__module__ != "solution" or (not value.__closure__ and _is_constant(held))

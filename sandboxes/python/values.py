@@ -54,6 +54,15 @@ def is_bare(items: list[Any]) -> bool:
     return kinds <= _AS_THEY_ARE or (kinds == _ONLY_INTS and -_SAFE <= min(items) and max(items) <= _SAFE)
 
 
+def _float_text(number: float) -> str:
+    """As JavaScript writes it, so that one value has one form: it uses an exponent from 1e21, Python from 1e16."""
+    text = repr(number)
+    digits, _, exponent = text.partition("e+")
+    if exponent and int(exponent) < 21:
+        return digits.replace(".", "").ljust(int(exponent) + 1 + (number < 0), "0") + ".0"
+    return _FLOAT_NAMES.get(text, text)
+
+
 def scalar(value: Any) -> Any:
     """The tagged form of a scalar, read without running a subclass's overrides; else `NotImplemented`."""
     kind = type(value)
@@ -65,7 +74,7 @@ def scalar(value: Any) -> Any:
     if issubclass(kind, float):
         number = float.__float__(value)
         if number.is_integer() or number - number != 0:
-            return {"$float": _FLOAT_NAMES.get(repr(number), repr(number))}
+            return {"$float": _float_text(number)}
         return number
     if issubclass(kind, str):
         return str.__str__(value)

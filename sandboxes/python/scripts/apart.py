@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import signal
 import sys
+import warnings
 from binascii import b2a_base64
 from collections.abc import Iterator
 from types import ModuleType
@@ -15,7 +16,7 @@ from ..program import describe
 from ..values import loads
 from .link import Link
 from .prompt import compile_helpers
-from .proxy import CallableProxy, Proxy
+from .proxy import CallableProxy, Proxy, awaited
 from .script import Script
 
 _FAILURES = ("compile_error", "runtime_error", "memory_limit", "time_limit")
@@ -72,6 +73,8 @@ class _ScriptSide(Link):
 
     def perform(self, operation: str, operands: list[Any]) -> Any:
         """The solution may use what it was handed, but never look inside it: a function leads to the whole script."""
+        if operation == "warn":
+            return warnings.warn(str(operands[1]), operands[0], stacklevel=1)
         if operation == "next":
             return next(self.exported[operands[0]])
         number, args, kwargs = operands
@@ -131,7 +134,7 @@ class _ScriptSide(Link):
                 self._proxy_classes[key] = type(name, (base,), {"__slots__": (), "__doc__": doc})
             known = name in self._names and name[0].isupper() and name != "Solution"
             self._proxies[number] = self._proxy_classes[key](self.ask, number, known)
-        return self._proxies[number]
+        return awaited(self._proxies[number]) if name == "coroutine" else self._proxies[number]
 
 
 def _is_own_class(kind: Any) -> bool:

@@ -23,7 +23,7 @@ def _refusing_wildcards(function: Any) -> Any:
     @functools.wraps(function)
     def checked(*args: Any, **kwargs: Any) -> Any:
         result = function(*args, **kwargs)
-        if type(result).__module__ == "solution" and type(result).__eq__ is not object.__eq__:
+        if type(result).__module__ == "solution":
             try:
                 equals_anything = (result == object()) is True
             except Exception:

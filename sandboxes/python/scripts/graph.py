@@ -60,7 +60,8 @@ class Graph:
                 self._known += [""] * (number - len(self._known)) + [repr(content)]
         # Inner nodes first, since an instance may be hashed by its attributes.
         for number, _, content in reversed(changed):
-            self._fill(*self._nodes[number], content)
+            kind, node = self._nodes[number]
+            self._fill(kind, node, content)
         return self._read(root)
 
     def _add(self, kind: str, node: Any) -> None:
@@ -101,7 +102,7 @@ class Graph:
             return [array.dtype.str, list(array.shape), self._write_all(array.ravel().tolist())]
         base = _CONTAINERS.get(kind)
         if base is None or issubclass(base, dict):
-            pairs = (OrderedDict if base is OrderedDict else dict).items(node if base else vars(node))  # type: ignore
+            pairs = (OrderedDict if base is OrderedDict else dict).items(node if base else vars(node))
             factory = [node.default_factory] if base is defaultdict else []
             return self._write_all([part for pair in pairs for part in pair] + factory)
         return self._write_all(list(base.__iter__(node)))

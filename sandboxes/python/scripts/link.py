@@ -15,7 +15,9 @@ from ..values import dumps
 from .graph import Graph
 
 _scan = json.JSONDecoder().scan_once  # type: ignore[attr-defined]
-_TYPES = {kind.__name__: kind for kind in (int, float, complex, str, bytes, bool, list, tuple, dict, set, frozenset)}
+_TYPES: dict[str, type] = {
+    kind.__name__: kind for kind in (int, float, complex, str, bytes, bool, list, tuple, dict, set, frozenset)
+}
 _TYPES["NoneType"] = type(None)
 # Their exceptions steer a test run, so a solution may not raise the real ones.
 _TEST_LIBRARIES = ("unittest", "pytest", "python", "__main__", "solution")
@@ -125,11 +127,12 @@ def _rebuild_error(
 ) -> BaseException:
     if not issubclass(kind, BaseException):
         raise TypeError("not an exception")
+    error: BaseException
     if kind.__module__ == "builtins":
         error = kind(*args)
     else:
         # Its constructor may want other arguments than it keeps, and its text may come from a method of its own.
-        shown = type(kind.__name__, (kind,), {"__str__": lambda _: str(text), "__module__": kind.__module__})
+        shown: Any = type(kind.__name__, (kind,), {"__str__": lambda _: str(text), "__module__": kind.__module__})
         error = kind.__new__(shown)
         error.args = args
     vars(error).update(fields)

@@ -81,16 +81,17 @@ class Proxy:
     def __deepcopy__(self, _memo: Any) -> Any:
         return self._proxy_ask("deepcopy", self)
 
-    def __await__(self) -> Iterator[None]:
-        yield from ()
-        return self._proxy_ask("await", self)  # type: ignore[no-any-return,unused-ignore]
-
 
 class CallableProxy(Proxy):
     __slots__ = ()
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         return self._proxy_ask("call", self, args, tuple(kwargs.items()))
+
+
+async def awaited(coroutine: Proxy) -> Any:
+    """A real coroutine, as `asyncio` demands, that runs the solution's to its end."""
+    return coroutine._proxy_ask("await", coroutine)
 
 
 def _unary(operation: str) -> Callable[[Proxy], Any]:

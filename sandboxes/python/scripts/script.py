@@ -81,10 +81,24 @@ class Script:
         except (AssertionError, pytest_api.Failed) as error:
             outcome = {"status": "failed", "error": describe(error, FILENAME)}
         except BaseException as error:
-            outcome = failure(error, FILENAME)
+            outcome = {"status": "ok"} if _is_own_success(error) else failure(error, FILENAME)
         if self._calls is not None:
             outcome["calls"] = self._calls
         return outcome
+
+
+def _is_own_success(error: BaseException) -> bool:
+    """A skip, or the exit that ends `unittest.main()`, as long as it did not come from the solution."""
+    unittest = sys.modules.get("unittest")
+    skipped = isinstance(error, (pytest_api.Skipped, unittest.SkipTest if unittest else ()))
+    if not skipped and not (isinstance(error, SystemExit) and not error.code):
+        return False
+    trace = error.__traceback__
+    while trace:
+        if trace.tb_frame.f_globals.get("__name__") in ("solution", f"{__package__}.link"):
+            return False
+        trace = trace.tb_next
+    return True
 
 
 def _is_module(name: str) -> bool:

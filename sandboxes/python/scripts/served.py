@@ -6,6 +6,7 @@ import builtins
 import copy
 import operator
 import os
+import warnings
 from binascii import a2b_base64
 from collections.abc import Callable
 from signal import ITIMER_PROF, setitimer
@@ -31,15 +32,13 @@ def _equal(left: Any, right: Any) -> bool:
     return bool(left == right)
 
 
-def _await(awaitable: Any) -> Any:
+def _await(coroutine: Any) -> Any:
     import asyncio
 
-    async def wait() -> Any:
-        return await awaitable
-
-    return asyncio.run(wait())
+    return asyncio.run(coroutine)
 
 
+_WATCHES_WARNINGS = frozenset("warns deprecated_call catch_warnings assertWarns assertWarnsRegex".split())
 _BUILTINS = "len bool str repr int float hash abs iter next reversed format getattr setattr delattr"
 _OPERATORS = [*ARITHMETIC, *ORDERINGS, *"index neg pos invert getitem setitem delitem contains".split()]
 _OPERATIONS: dict[str, Callable[..., Any]] = {
@@ -102,6 +101,9 @@ class _SolutionSide(Link):
         if not program.bytecode.names.isdisjoint(STREAM_NAMES):
             streams.set_input(b"")
             streams.reopen()
+        if not _WATCHES_WARNINGS.isdisjoint(wanted or ()):
+            warnings.simplefilter("always")
+            warnings.showwarning = lambda message, category, *_, **__: self.ask("warn", category, str(message))
         program.reset()
         try:
             namespace = self._namespace = program.load()

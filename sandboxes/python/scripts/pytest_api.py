@@ -1,2 +1,0 @@
-class Failed(BaseException):
-    pass
