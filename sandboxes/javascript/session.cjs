@@ -139,18 +139,19 @@ class Session {
     return outcomes;
   }
 
-  async runScript(text) {
+  /** One isolate can call another only on the main thread, so here the supervisor alone stops an endless loop. */
+  runScript(text) {
     const { entryPoint, seed, probe, prompt } = this.request;
     const solution = this.openSolution();
     const settings = { entryPoint, seed, recordCalls: probe?.calls };
     const script = this.script.open(prepareScript(this.acorn, text, prompt, entryPoint), "test.js", settings);
-    await solution.apply(undefined, ["connect", script]);
-    await script.apply(undefined, ["connect", solution]);
-    await script.apply(undefined, ["start"]);
-    while ((await script.apply(undefined, ["tick"])) || (await solution.apply(undefined, ["tick"])));
-    const outcome = JSON.parse(await script.apply(undefined, ["outcome"]));
+    solution.applySync(undefined, ["connect", script]);
+    script.applySync(undefined, ["connect", solution]);
+    script.applySync(undefined, ["start"]);
+    while (script.applySync(undefined, ["tick"]) || solution.applySync(undefined, ["tick"]));
+    const outcome = JSON.parse(script.applySync(undefined, ["outcome"]));
     if (!probe?.fuel && !probe?.coverage) return [outcome];
-    const { steps, coverage } = JSON.parse(await solution.apply(undefined, ["measures"]));
+    const { steps, coverage } = JSON.parse(solution.applySync(undefined, ["measures"]));
     return [{ ...outcome, steps, coverage, ...(steps > probe.fuel && { status: "time_limit" }) }];
   }
 

@@ -1,7 +1,7 @@
 import { NearmissError } from "../../domain/errors.js";
 import type { Language } from "../../domain/program.js";
 import type { CallTest, ScriptTest } from "../../domain/test.js";
-import { definedName, topLevelName } from "../definitions.js";
+import { topLevelName } from "../definitions.js";
 import { javascriptSteps } from "./javascript-steps.js";
 import { literalAssert } from "./literal-assert.js";
 import { pythonSteps } from "./python-steps.js";
@@ -49,27 +49,27 @@ function render(steps: Step[], language: Language): string {
   return [...lines, byPytest ? RUN_PYTEST : ""].filter(Boolean).join("\n");
 }
 
-function promptNames({ prompt = "", language, entryPoint }: ScriptContext): {
-  helpers: Set<string>;
-  classes: string[];
-} {
-  const lines = prompt.split("\n");
-  const names = lines.flatMap((line) => topLevelName(line, language) ?? []);
-  const classes = lines.flatMap((line) => (line.startsWith("class ") ? (definedName(line, language) ?? []) : []));
-  const isHelper = (name: string): boolean => name !== entryPoint && name !== "Solution";
-  // A helper that comes after the entry point, or with no entry point named, may be a second stub.
-  const helpers = entryPoint ? names.slice(0, Math.max(names.lastIndexOf(entryPoint), 0)) : [];
-  return { helpers: new Set(helpers.filter(isHelper)), classes: classes.filter(isHelper) };
+/** The names that the prompt defines above the entry point. One below it may be a second stub. */
+function promptHelpers({ prompt = "", language, entryPoint = "" }: ScriptContext): Set<string> {
+  const names = prompt.split("\n").flatMap((line) => topLevelName(line, language) ?? []);
+  return new Set(names.slice(0, Math.max(names.lastIndexOf(entryPoint), 0)).filter((name) => name !== "Solution"));
 }
 
-/** Objects of a class that the script or the prompt defines cannot cross to another process. */
-function needsSameProcess(steps: Step[], promptClasses: string[]): boolean {
+/** An instance crosses to the other process as a copy of its attributes, without its methods or its base class. */
+function definesBehaviour({ node, facts }: Step, used: Set<string>): boolean {
+  const bases = /^class \w+\(([^)]*)\)/m.exec(node.text)?.[1]?.split(/\W+/) ?? [];
+  const hasMethods = /\bdef (?!__(?:init|repr|str|eq)__)/.test(node.text);
+  return facts.words.has("class") && (hasMethods || bases.some((base) => used.has(base)));
+}
+
+function needsSameProcess(steps: Step[], used: Set<string>): boolean {
   const facts = steps.flatMap((step) => [step.facts, ...(step.owner?.scope ? [step.owner.scope.facts] : [])]);
-  const words = [...SAME_PROCESS_WORDS, ...promptClasses, "class"];
-  return facts.some((it) => words.some((word) => it.words.has(word)));
+  const reachesIn = facts.some((it) => SAME_PROCESS_WORDS.some((word) => it.words.has(word)));
+  return reachesIn || steps.some((step) => definesBehaviour(step, used));
 }
 
-function namesOf(context: ScriptContext, helpers: Set<string>, script: Step[]): Names {
+function namesOf(context: ScriptContext, script: Step[]): Names {
+  const helpers = promptHelpers(context);
   const { language, entryPoint } = context;
   const isSolution = (name: string): boolean =>
     name === entryPoint || !(RUNTIME_NAMES[language].has(name) || helpers.has(name));
@@ -123,8 +123,8 @@ export async function splitScript(script: string, context: ScriptContext): Promi
   const source = script.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
   const root = await parseScript(language, source);
   const steps = (language === "python" ? pythonSteps : javascriptSteps)(root, source, entryPoint);
-  const { helpers, classes } = promptNames(context);
-  const slices = sliceSteps(steps, namesOf(context, helpers, steps), MAX_TOTAL_CHARACTERS);
+
+  const slices = sliceSteps(steps, namesOf(context, steps), MAX_TOTAL_CHARACTERS);
   if (!slices) return whole(script, language);
   const idleChecks = steps.some(({ kind, facts }) => kind === "define" && facts.checks);
   if (slices.tests.length === 0 && idleChecks && slices.used.size > 0 && !steps.some((step) => step.owner)) {
@@ -132,7 +132,7 @@ export async function splitScript(script: string, context: ScriptContext): Promi
   }
   const tests = slices.tests.map((slice) => {
     const call = context.keepScripts ? undefined : asCallTest(slice, context);
-    const beside = language === "python" && needsSameProcess(slice, classes);
+    const beside = language === "python" && needsSameProcess(slice, slices.used);
     return call ?? { script: render(slice, language), ...(beside && { beside }) };
   });
   return { tests, used: slices.used };

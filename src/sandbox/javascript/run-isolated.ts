@@ -8,9 +8,9 @@ import type { Case, RunRequest } from "../run.js";
 import { isolateLibraries, isolatesMissing, NODE_MEMORY_MB, nodeProgram } from "./node.js";
 
 /** The host starts no further case once it has used this much CPU time, so the limit outside can stay close. */
-const SHARE_MS = 1000;
+const SHARE_MS = 250;
 /** For starting, and for a stop that the isolate is slow to obey. */
-const OVERHEAD_MS = 1000;
+const OVERHEAD_MS = 350;
 const OVERHEAD_MS_PER_BYTE = 100 / 2 ** 20;
 /** The isolate's own limit is the one that counts. This room is for the host, the script and garbage. */
 const SPARE_MEMORY_MB = 128;
@@ -49,7 +49,7 @@ export async function runIsolated(request: RunRequest, cases: Case[], jail: Jail
   const libraries = isolateLibraries();
   const host = packagePath("sandboxes", "javascript", "host.cjs");
   const exit = await jail.exec({
-    ...nodeProgram(["--no-node-snapshot", host, ...libraries], libraries),
+    ...nodeProgram(["--no-node-snapshot", `--stack-size=${(STACK_MB / 2) * 1024}`, host, ...libraries], libraries),
     stdin,
     stackMb: STACK_MB,
     limits: {
