@@ -1,0 +1,108 @@
+import { messageOf, NearmissError } from "../domain/errors.js";
+import { isStdio } from "../domain/problem.js";
+import type { Input } from "../domain/test.js";
+import { runGenerator } from "../grade/helper-programs.js";
+import type { Proposer } from "./input-space.js";
+import { createRandom, type Random } from "./random.js";
+import { REQUEST_COST, runOptions } from "./run-subject.js";
+import { admitted, raiseFlag, type Search, survivors, type Trial } from "./search.js";
+import { shrinkKillers } from "./shrink-killers.js";
+import { nearCorrect, type Proposal, searchReferences, tryInputs } from "./try-inputs.js";
+import { admitTrials } from "./validity.js";
+
+/** The work allowed for one round, in cheap runs. */
+const ROUND_BUDGET = 12_000;
+const [MIN_INPUTS, MAX_INPUTS] = [16, 600];
+/** The search ends after this many rounds in a row that catch nothing new. */
+const PATIENCE = 2;
+/** The backstop: CPU time that solutions may take for one problem. */
+const MAX_CPU_MS = 120_000;
+const MAX_PARENT_SIZE = 2000;
+
+function generatorProposer(search: Search): Proposer[] {
+  const { generator } = search.problem;
+  if (!generator) return [];
+  async function propose({ count, random }: { count: number; random: Random }): Promise<Input[]> {
+    if (!generator) return [];
+    const seeds = Array.from({ length: count }, () => random.int(0, 2 ** 31 - 1));
+    try {
+      return await runGenerator(search.context.sandbox, generator, seeds, isStdio(search.problem), runOptions(search));
+    } catch (error) {
+      if (!(error instanceof NearmissError) || error.code !== "invalid_input") throw error;
+      raiseFlag(search, "generator_broken", messageOf(error));
+      return [];
+    }
+  }
+  const others = (round: number): number =>
+    search.space?.proposers.reduce((sum, one) => sum + one.share(round), 0) ?? 0;
+  return [{ name: "generator", share: (round) => others(round) || 1, propose }];
+}
+
+/** The seeds, and for each branch, answer class and signature, one trial that shows it: rare behaviour breeds most. */
+function parentsOf(search: Search, random: Random): Input[] {
+  const byBehaviour = new Map<string, Trial[]>();
+  for (const trial of admitted(search)) {
+    if (!trial.input || trial.heavy || trial.size > MAX_PARENT_SIZE) continue;
+    const signature = [...trial.failed.keys()]
+      .map(({ id }) => id)
+      .sort()
+      .join();
+    for (const behaviour of [...trial.features, signature]) {
+      const trials = byBehaviour.get(behaviour);
+      if (trials) trials.push(trial);
+      else byBehaviour.set(behaviour, [trial]);
+    }
+  }
+  const rarest = [...byBehaviour.values()].sort((a, b) => a.length - b.length).slice(0, 60);
+  return [...search.seeds, ...rarest.flatMap((trials) => random.pick(trials).input ?? [])];
+}
+
+function inputsAffordable(search: Search): number {
+  const running = new Set([...searchReferences(search), ...nearCorrect(search), ...survivors(search)]);
+  const each = [...running].reduce((sum, subject) => sum + subject.cost, 0);
+  const budget = Math.max(ROUND_BUDGET - running.size * REQUEST_COST, ROUND_BUDGET * 0.75);
+  return Math.min(MAX_INPUTS, Math.max(MIN_INPUTS, Math.round(budget / each)));
+}
+
+export function nextRound(search: Search): number {
+  return search.rounds.length + 1;
+}
+
+/** Runs one round on inputs from anywhere, and says how many survivors fell. */
+export async function playRound(search: Search, proposals: Proposal[]): Promise<number> {
+  const round = nextRound(search);
+  const [before, tried] = [survivors(search), search.tried.size];
+  await tryInputs(search, proposals, round, before);
+  search.rounds.push({ round, proposed: search.tried.size - tried });
+  const after = new Set(survivors(search));
+  return before.filter((subject) => !after.has(subject)).length;
+}
+
+/** The search that needs no model. It may be run again, as when a validator or new faults have arrived. */
+export async function runRounds(search: Search, rounds = search.settings.rounds): Promise<void> {
+  admitTrials(search);
+  const proposers = [...(search.space?.proposers ?? []), ...generatorProposer(search)];
+  let barren = 0;
+  for (let played = 0; played < rounds && proposers.length && barren < PATIENCE; played++) {
+    if (search.cpuMs > MAX_CPU_MS) {
+      raiseFlag(
+        search,
+        "time_capped",
+        `the search stopped after ${played} rounds: solutions took ${MAX_CPU_MS / 1000} s of CPU`,
+      );
+      return;
+    }
+    const round = played + 1;
+    const random = createRandom(search.settings.seed, search.problem.id, nextRound(search));
+    const [parents, budget] = [parentsOf(search, random), inputsAffordable(search)];
+    const shares = proposers.reduce((sum, proposer) => sum + proposer.share(round), 0);
+    const proposals: Proposal[] = [];
+    for (const proposer of proposers) {
+      const count = Math.ceil((budget * proposer.share(round)) / shares);
+      const inputs = count > 0 ? await proposer.propose({ round, count, random, parents }) : [];
+      proposals.push(...inputs.map((input) => ({ input, proposer: proposer.name })));
+    }
+    barren = (await playRound(search, proposals)) > 0 ? 0 : barren + 1;
+  }
+  await shrinkKillers(search);
+}

@@ -1,0 +1,44 @@
+import type { Input } from "../domain/test.js";
+import { smallestQuarrels } from "./disputes.js";
+import { givenTrials } from "./pool.js";
+import { admitted, caughtBy, type Search, smallest, type Trial } from "./search.js";
+import { tryInputs } from "./try-inputs.js";
+
+const PASSES = 3;
+const MAX_SHRUNK = 8;
+const TRIES_EACH = 12;
+/** An input of at most this many characters is already easy to read. */
+const SMALL_ENOUGH = 8;
+
+/** Looks for smaller forms of the inputs that first caught a fault, and of disputed ones. */
+export async function shrinkKillers(search: Search): Promise<void> {
+  const { space } = search;
+  if (!space) return;
+  const known = caughtBy(givenTrials(search));
+  const done = new Set<Input>();
+  for (let pass = 0; pass < PASSES; pass++) {
+    const trials = admitted(search);
+    // The pool lists real solutions before mutants, so theirs are shrunk first.
+    const killers = new Map<Trial, (typeof search.pool)[number]>();
+    for (const subject of search.pool.filter((one) => !known.has(one))) {
+      const killer = smallest(trials.filter((trial) => trial.failed.has(subject)));
+      if (killer && !killers.has(killer)) killers.set(killer, subject);
+    }
+    const disputed = smallestQuarrels(search).map(([quarrel]) => quarrel);
+    const open = [...disputed, ...killers.keys()]
+      .filter(({ input, size }) => input && size > SMALL_ENOUGH && !done.has(input))
+      .slice(0, MAX_SHRUNK);
+    if (!open.length) return;
+
+    const inputs = open.flatMap(({ input }) => input ?? []);
+    for (const input of inputs) done.add(input);
+    const smaller = inputs.flatMap((input) => space.shrink(input).slice(0, TRIES_EACH));
+    const targets = [...killers].filter(([killer]) => open.includes(killer)).map(([, subject]) => subject);
+    await tryInputs(
+      search,
+      smaller.map((input) => ({ input, proposer: "shrink" })),
+      Math.max(1, search.rounds.length),
+      targets,
+    );
+  }
+}

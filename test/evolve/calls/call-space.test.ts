@@ -1,0 +1,159 @@
+import { describe, expect, it } from "vitest";
+import { float, sequence } from "../../../src/domain/value.js";
+import { callSpace } from "../../../src/evolve/calls/call-space.js";
+import { createRandom } from "../../../src/evolve/random.js";
+
+function spaceOf(signature, statement, calls) {
+  const references = [{ language: "python", code: `def f(${signature}):\n    return 0\n` }];
+  const problem = { id: "p", statement, entry_point: "f", tests: [], solutions: [] };
+  return callSpace(
+    problem,
+    references,
+    calls.map((args) => ({ args })),
+  );
+}
+
+function doubt(space, args) {
+  return Math.max(0, ...Object.values(space.assess({ args }).doubts));
+}
+
+async function proposals(space, seeds, seed = 1) {
+  const context = { round: 1, count: 60, random: createRandom(seed), parents: seeds.map((args) => ({ args })) };
+  return (await Promise.all(space.proposers.map((proposer) => proposer.propose(context)))).flat();
+}
+
+describe("what a statement rules out", () => {
+  it.each([
+    ["n", "Given a positive integer n, count its steps.", [[4], [9]], [0], [1]],
+    ["xs", "You get a non-empty list.", [[[1, 2]]], [[]], [[1]]],
+    ["xs", "Take a list of non-negative integers.", [[[1, 2]]], [[1, -2]], [[0, 2]]],
+    ["xs", "Given a list of distinct integers, pair them.", [[[3, 1]]], [[2, 2]], [[2, 5]]],
+    ["xs", "Search in a sorted list.", [[[1, 4, 6]]], [[4, 1]], [[1, 1]]],
+    ["xs", "Take a list with at least three items.", [[[5, 1, 4, 2]]], [[1, 2]], [[1, 2, 9]]],
+    [
+      "a, b",
+      "The two lists have the same length.",
+      [[[1], [2]]],
+      [[1], []],
+      [
+        [1, 3],
+        [2, 2],
+      ],
+    ],
+    ["s", "The text contains only lowercase letters.", [["hello"]], ["Hello"], ["zq"]],
+    ["xs, k", "Constraints: 1 <= k <= len(xs) <= 50", [[[7, 8, 9], 2]], [[7], 2], [[7], 1]],
+    ["xs, k", "Constraints: 1 <= k <= len(xs) <= 50", [[[7, 8, 9], 2]], [[7], 0], [[7, 7], 2]],
+    ["nums", "- `-10^4 <= nums[i] <= 10**4`\n- 2 ≤ nums.length ≤ 99", [[[1, 2, 3]]], [[1, 10001]], [[-10000, 10000]]],
+    ["nums", "- `-10^4 <= nums[i] <= 10**4`\n- 2 ≤ nums.length ≤ 99", [[[1, 2, 3]]], [[1]], [[1, 1]]],
+    ["grid", "1 <= grid[i].length <= 3", [[[[1, 2]]]], [[[1, 2, 3, 4]]], [[[1, 2, 3]]]],
+    ["floor", "floor is between 2 and 40.", [[7]], [41], [2]],
+    ["width", "The width is less than 12.", [[7]], [12], [11]],
+  ])("%s: %s", async (signature, statement, calls, illegal, legal) => {
+    const space = await spaceOf(signature, statement, calls);
+    expect(space.assess({ args: illegal }).standing).toBe("illegal");
+    expect(space.assess({ args: legal }).standing).not.toBe("illegal");
+  });
+
+  it("drops a constraint that a given call breaks", async () => {
+    const space = await spaceOf("n", "n is a positive integer, 5 <= n", [[-3], [8]]);
+    expect(space.assess({ args: [-2] }).standing).toBe("familiar");
+  });
+
+  it("does not take a condition for a constraint", async () => {
+    const space = await spaceOf("n", "Return 0 if n < 100.", [[3], [8]]);
+    expect(space.assess({ args: [100] }).standing).not.toBe("illegal");
+  });
+});
+
+describe("what the given calls share", () => {
+  it.each([
+    [
+      "a count that matches a length",
+      "xs, n",
+      [
+        [[4, 1], 2],
+        [[9, 2, 5], 3],
+      ],
+      [[1, 2, 3], 2],
+      [[4], 1],
+    ],
+    ["a small alphabet", "s", [["0110"], ["100101"], ["1"]], ["012"], ["000"]],
+    ["balanced brackets", "s", [["(a)"], ["(b(c))"], ["()d"], ["(e)(f)"]], ["(a"], ["((a))"]],
+    ["a form", "s", [["10:45"], ["3:15"], ["23:59"]], ["1045"], ["7:31"]],
+    [
+      "a grid",
+      "grid",
+      [
+        [
+          [
+            [1, 2],
+            [3, 9],
+          ],
+        ],
+        [
+          [
+            [5, 1, 2],
+            [1, 8, 3],
+          ],
+        ],
+        [[[4], [2]]],
+        [
+          [
+            [4, 1],
+            [2, 2],
+            [0, 7],
+          ],
+        ],
+        [[[3], [1]]],
+      ],
+      [[[1, 2], [3]]],
+      [
+        [
+          [2, 1],
+          [1, 3],
+        ],
+      ],
+    ],
+    ["the declared type", "n: int", [[3], [5]], [2.5], [4]],
+  ])("%s", async (_, signature, calls, strange, alike) => {
+    const space = await spaceOf(signature, "", calls);
+    expect(doubt(space, strange)).toBeGreaterThan(0.7);
+    expect(doubt(space, alike)).toBeLessThan(0.3);
+  });
+
+  it("describes each argument to the curator", async () => {
+    const space = await spaceOf("prices", "A non-empty list.", [[[3, 4]]]);
+    expect(space.description[0]).toMatch(/^prices: list, such as \[3, 4\]; ruled out by the statement: empty/);
+    expect(space.description[1]).toMatch(/^prices\[i\]: int/);
+  });
+});
+
+describe("proposals", () => {
+  const seeds = [
+    [[sequence("tuple", ["ann", 3]), sequence("tuple", ["bo", 14])], { tea: float(2), jam: 1.5 }, 1],
+    [[sequence("tuple", ["cy", 8])], { oat: 0.25 }, 1],
+  ];
+  const build = () => spaceOf("rows, prices, k", "1 <= k <= len(rows)", seeds);
+
+  it("are many, new, legal and the same for the same seed", async () => {
+    const space = await build();
+    const inputs = await proposals(space, seeds);
+    expect(new Set(inputs.map((input) => JSON.stringify(input))).size).toBeGreaterThan(120);
+    expect(inputs.filter((input) => space.assess(input).standing === "illegal")).toEqual([]);
+    expect(await proposals(await build(), seeds)).toEqual(inputs);
+    expect(await proposals(await build(), seeds, 2)).not.toEqual(inputs);
+  });
+
+  it("reach the boundaries that the given calls lack", async () => {
+    const inputs = await proposals(await spaceOf("xs", "", [[[3, 8, 5]]]), [[[3, 8, 5]]]);
+    expect(inputs).toEqual(expect.arrayContaining([{ args: [[]] }, { args: [[3]] }, { args: [[-1]] }]));
+  });
+
+  it("shrink to shorter inputs, and grow to a stated size", async () => {
+    const space = await spaceOf("xs", "1 <= len(xs) <= 5000", [[[3, 8, 5]]]);
+    expect(space.shrink({ args: [[3, 800]] })).toEqual(
+      expect.arrayContaining([{ args: [[800]] }, { args: [[3, 80]] }]),
+    );
+    expect(space.largest(createRandom(1))[0].args[0]).toHaveLength(5000);
+  });
+});
