@@ -1,6 +1,9 @@
+import { NearmissError } from "../domain/errors.js";
 import type { EvolveSettings } from "../domain/evolve-settings.js";
 import type { Problem } from "../domain/problem.js";
+import type { Chat } from "../model/chat.js";
 import { type EvolveResult, finishSearch } from "./finish-search.js";
+import { evolveWithModel } from "./model/evolve-with-model.js";
 import { isBlocked, openSearch } from "./open-search.js";
 import { runRounds } from "./rounds.js";
 import type { SearchContext } from "./search.js";
@@ -11,8 +14,13 @@ export type { EvolveResult };
 export async function evolveProblem(
   problem: Problem,
   settings: EvolveSettings,
-  context: SearchContext,
+  context: SearchContext & { chat?: Chat },
 ): Promise<EvolveResult> {
+  if (settings.model && settings.rounds > 0) {
+    const { chat } = context;
+    if (!chat) throw new NearmissError("internal", `the job has no client for the model "${settings.model}"`);
+    return evolveWithModel(problem, settings, { ...context, chat });
+  }
   const search = await openSearch(problem, settings, context);
   if (!isBlocked(search) && settings.rounds > 0) await runRounds(search);
   return finishSearch(search);

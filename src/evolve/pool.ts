@@ -39,7 +39,7 @@ function isNew(search: Search, subject: Subject): boolean {
   return ![...search.references, ...search.pool].some(({ id }) => id === subject.id);
 }
 
-function forget(search: Search, subject: Subject): void {
+export function forget(search: Search, subject: Subject): void {
   search.pool = search.pool.filter((other) => other !== subject);
   for (const trial of search.trials) trial.failed.delete(subject);
 }

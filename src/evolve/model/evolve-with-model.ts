@@ -1,0 +1,94 @@
+import type { Flag } from "../../domain/evolve-report.js";
+import type { EvolveSettings } from "../../domain/evolve-settings.js";
+import type { Problem } from "../../domain/problem.js";
+import { type Solution, solutionId } from "../../domain/program.js";
+import type { Chat } from "../../model/chat.js";
+import { type EvolveResult, finishSearch } from "../finish-search.js";
+import { isBlocked, openSearch } from "../open-search.js";
+import type { Search, SearchContext } from "../search.js";
+import { type Consultation, openConsultation } from "./consultation.js";
+import { METHODS } from "./methods.js";
+import { writeChecker } from "./write-checker.js";
+import { writeGenerator } from "./write-generator.js";
+import { sampleSolutions } from "./write-solutions.js";
+import { writeValidator } from "./write-validator.js";
+
+/** With no reference, fewer voters than this are joined by sampled ones. */
+const ENOUGH_VOTERS = 5;
+
+function has(search: Search, kind: Flag["kind"]): boolean {
+  return search.flags.some((flag) => flag.kind === kind);
+}
+
+/** Opens the search, and has the model supply what would block it: a checker, or solutions to vote. */
+async function openWithModel(
+  open: (problem: Problem) => Promise<Search>,
+  problem: Problem,
+  model: Consultation,
+  samples: number,
+): Promise<Search> {
+  let search = await open(problem);
+  if (has(search, "several_answers") && !problem.checker) {
+    // The given tests are too few to try a checker on, so legal inputs come first.
+    await writeValidator(search, model);
+    if (search.problem.validator) await writeGenerator(search, model);
+    const checker = await writeChecker(search, model);
+    if (checker) search = await open({ ...search.problem, checker });
+  }
+  if (
+    has(search, "no_reference") ||
+    (search.voting && !isBlocked(search) && search.references.length < ENOUGH_VOTERS)
+  ) {
+    const sampled = await sampleSolutions(search, model, samples);
+    if (sampled.length) search = await open({ ...search.problem, solutions: [...sampled, ...problem.solutions] });
+  }
+  return search;
+}
+
+/** A written fault is stored as wrong only once a test has shown it to be. */
+function writtenSolutions(problem: Problem, search: Search, { report }: EvolveResult): Solution[] {
+  const known = new Set(problem.solutions.map(solutionId));
+  const caught = new Set(report.faults.filter((fault) => fault.killed_by.length).map(({ id }) => id));
+  return search.pool
+    .filter(({ id, origin }) => origin === "model" && !known.has(id))
+    .flatMap(({ id, program, witness }): Solution[] => {
+      if (witness) return [{ ...program, source: "model" }];
+      return caught.has(id) ? [{ ...program, label: "wrong", source: "model" }] : [];
+    });
+}
+
+/** Hardens one problem with a model's help. Given the same replies, it gives the same result. */
+export async function evolveWithModel(
+  problem: Problem,
+  settings: EvolveSettings,
+  context: SearchContext & { chat: Chat },
+): Promise<EvolveResult> {
+  const method = METHODS[settings.method];
+  const samples = settings.samples ?? method.samples;
+  const model = openConsultation(context.chat, settings, context.signal);
+  const open = (version: Problem): Promise<Search> =>
+    openSearch(version, settings, context, { mutants: method.mutants });
+
+  const search = await openWithModel(open, problem, model, samples);
+  const notes = isBlocked(search) ? [] : await method.run(search, model, samples);
+  const result = await finishSearch(search);
+  if (result.suite) method.filter?.(search, result);
+
+  const { report } = result;
+  const { validator, generator } = search.problem;
+  const solutions = writtenSolutions(problem, search, result);
+  return {
+    ...result,
+    report: {
+      ...report,
+      flags: [...search.flags, ...model.flags()],
+      proposers: model.proposers(report.proposers),
+      input_model: [...notes.filter((note) => note !== undefined), ...report.input_model],
+    },
+    additions: {
+      ...(validator && !problem.validator && { validator }),
+      ...(generator && !problem.generator && { generator }),
+      ...(solutions.length > 0 && { solutions }),
+    },
+  };
+}

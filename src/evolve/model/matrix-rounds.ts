@@ -1,0 +1,66 @@
+import { isStdio } from "../../domain/problem.js";
+import { showInput } from "../../domain/test.js";
+import { cut } from "../answers.js";
+import { lightTrials } from "../pool.js";
+import { createRandom } from "../random.js";
+import { nextRound, playRound } from "../rounds.js";
+import { faultStyle, fillRow } from "../run-subject.js";
+import { admitted, type Search, type Subject } from "../search.js";
+import { adversarialFive, discriminativeFive, type Row } from "./choose-five.js";
+import type { Consultation } from "./consultation.js";
+import { commonSlots, showProgram } from "./describe.js";
+import { readInputs } from "./read-reply.js";
+import { passVector } from "./write-solutions.js";
+
+const INPUTS_PER_PROMPT = 20;
+const MAX_TESTS_SHOWN = 40;
+/** The rounds end after this many in a row that neither catch a solution nor tell two apart. */
+const PATIENCE = 2;
+const CHOICES = [
+  ["adversarial", adversarialFive],
+  ["discriminative", discriminativeFive],
+] as const;
+
+/** Every solution's full row. They are shuffled, so that ties bring other solutions into each round's prompts. */
+async function passMatrix(search: Search): Promise<Row<Subject>[]> {
+  const trials = lightTrials(admitted(search));
+  await Promise.all(search.pool.map((subject) => fillRow(search, subject, trials, faultStyle(search, 3))));
+  const random = createRandom(search.settings.seed, "matrix", nextRound(search));
+  return random.shuffled(search.pool).map((item) => ({ item, vector: passVector(search, item) }));
+}
+
+function matrixSlots(search: Search, five: Subject[]): Record<string, string> {
+  const rows = admitted(search).map((trial) => ({
+    marks: five.map((subject) => (trial.failed.has(subject) ? "F" : trial.passed.has(subject) ? "P" : "?")),
+    input: cut(trial.input && "input" in trial.input ? JSON.stringify(trial.input.input) : showInput(trial.test)),
+  }));
+  const telling = rows.toSorted((a, b) => new Set(b.marks).size - new Set(a.marks).size).slice(0, MAX_TESTS_SHOWN);
+  const header = `${five.map((_, at) => at + 1).join(" ")}  test`;
+  return {
+    ...commonSlots(search),
+    count: String(INPUTS_PER_PROMPT),
+    solutions: five.map(({ program }, at) => `### Solution ${at + 1}\n\n${showProgram(program)}`).join("\n\n"),
+    matrix: [header, ...telling.map(({ marks, input }) => `${marks.join(" ")}  ${input.replaceAll("\n", "; ")}`)].join(
+      "\n",
+    ),
+  };
+}
+
+/** EvolveCoder's rounds: two prompts, each with five solutions, the tests and their pass matrix. */
+export async function playMatrixRounds(search: Search, model: Consultation): Promise<void> {
+  const behaviours = (rows: Row<Subject>[]): number => new Set(rows.map(({ vector }) => vector)).size;
+  let rows = await passMatrix(search);
+  let barren = 0;
+  for (let round = 0; round < search.settings.rounds && barren < PATIENCE && rows.length; round++) {
+    const proposals = [];
+    for (const [proposer, choose] of CHOICES) {
+      const prompt = model.prompt(`${proposer}-tests`, matrixSlots(search, choose(rows)));
+      const [inputs = []] = await model.ask(proposer, [prompt], (text) => readInputs(text, isStdio(search.problem)));
+      proposals.push(...inputs.map((input) => ({ input, proposer })));
+    }
+    const before = behaviours(rows);
+    const kills = proposals.length ? await playRound(search, proposals) : 0;
+    rows = await passMatrix(search);
+    barren = kills > 0 || behaviours(rows) > before ? 0 : barren + 1;
+  }
+}

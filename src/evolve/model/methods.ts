@@ -1,0 +1,98 @@
+import type { EvolveSettings } from "../../domain/evolve-settings.js";
+import type { EvolveResult } from "../finish-search.js";
+import { addSolutions } from "../pool.js";
+import { runRounds } from "../rounds.js";
+import { admitted, caughtBy, raiseFlag, type Search, survivors } from "../search.js";
+import type { Consultation } from "./consultation.js";
+import { directTests, likeliestFaults } from "./directed-tests.js";
+import { playMatrixRounds } from "./matrix-rounds.js";
+import { writeGenerator } from "./write-generator.js";
+import { sampleSolutions, writeFaults } from "./write-solutions.js";
+import { writeValidator } from "./write-validator.js";
+
+export interface Method {
+  mutants: boolean;
+  /** How many solutions it samples, unless the settings say. */
+  samples: number;
+  /** Works on a search that has references or voters. Returns lines for the report's input model. */
+  run(search: Search, model: Consultation, samples: number): Promise<(string | undefined)[]>;
+  /** Flags a finished problem that the paper would drop. */
+  filter?(search: Search, result: EvolveResult): void;
+}
+
+/** With fewer solutions that pass the given tests, agreement among them says little. */
+const ENOUGH_VOICES = 3;
+/** With this many real near misses, written ones would add little. */
+const ENOUGH_NEAR_MISSES = 8;
+const DIRECTED_ROUNDS = 3;
+const MIN_TESTS = 5;
+const TOO_EASY = 0.9;
+
+function voices(search: Search): number {
+  return new Set([...search.references, ...search.pool.filter((subject) => subject.witness)]).size;
+}
+
+/** Whether the free search had to guess at what is legal. */
+function isInDoubt(search: Search): boolean {
+  const found = search.trials.filter((trial) => !trial.given);
+  const guessed = found.some((trial) => trial.assessment.standing !== "stated" || !trial.legal);
+  return guessed || !found.length || search.setbacks.length > 0;
+}
+
+function nearMisses(search: Search): number {
+  const [early, ever] = [caughtBy(search.trials.filter((trial) => trial.given)), caughtBy(admitted(search))];
+  return [...ever].filter((subject) => subject.origin !== "mutant" && !early.has(subject)).length;
+}
+
+/** The free search first. Each step after it is taken only if there is something left for it to do. */
+async function freeSearchFirst(search: Search, model: Consultation, samples: number): Promise<(string | undefined)[]> {
+  const suspects = (): ReturnType<typeof survivors> => survivors(search).filter((subject) => !subject.witness);
+  const helpers = search.problem;
+  await runRounds(search);
+  const note = isInDoubt(search) ? await writeValidator(search, model) : undefined;
+  if (!search.voting && voices(search) < ENOUGH_VOICES)
+    await addSolutions(search, await sampleSolutions(search, model, samples));
+  if (nearMisses(search) < ENOUGH_NEAR_MISSES) await writeFaults(search, model);
+  if (suspects().length || !search.space) await writeGenerator(search, model);
+  if (search.problem !== helpers || suspects().length) await runRounds(search);
+
+  const alive = survivors(search).length;
+  const rounds = Math.min(DIRECTED_ROUNDS, search.settings.rounds);
+  const worthShowing = (): ReturnType<typeof survivors> =>
+    suspects().length ? likeliestFaults(survivors(search)) : [];
+  await directTests(search, model, { rounds, suspects: worthShowing, untilBarren: true });
+  // Inputs that killed are good parents, and may shrink.
+  if (survivors(search).length < alive) await runRounds(search, 1);
+  return [note];
+}
+
+async function robustTests(search: Search, model: Consultation): Promise<(string | undefined)[]> {
+  await writeFaults(search, model, { caughtOnly: true });
+  const note = await writeValidator(search, model);
+  const suspects = (): Search["pool"] => likeliestFaults([...new Set([...survivors(search), ...search.pool])]);
+  await directTests(search, model, { rounds: search.settings.rounds, suspects, untilBarren: false });
+  return [note];
+}
+
+async function evolveCoder(search: Search, model: Consultation, samples: number): Promise<(string | undefined)[]> {
+  if (!search.voting) await addSolutions(search, await sampleSolutions(search, model, samples - search.pool.length));
+  await playMatrixRounds(search, model);
+  return [];
+}
+
+/** Nothing is deleted: the flag lets a curator leave the problem out. */
+function evolveCoderFilter(search: Search, { report }: EvolveResult): void {
+  const solutions = report.faults.length + search.hopeless;
+  const solvers = report.faults.filter((fault) => !fault.killed_by.length).length;
+  if (report.tests_after < MIN_TESTS) raiseFlag(search, "too_few_tests", `only ${report.tests_after} tests are left`);
+  if (solutions > 0 && solvers >= TOO_EASY * solutions) {
+    raiseFlag(search, "too_easy", `${solvers} of ${solutions} solutions pass every test`);
+  }
+}
+
+/** Each method's selection of tests is in choose-suite.ts. */
+export const METHODS: Record<EvolveSettings["method"], Method> = {
+  default: { mutants: true, samples: 6, run: freeSearchFirst },
+  robusttests: { mutants: false, samples: 6, run: robustTests },
+  evolvecoder: { mutants: false, samples: 16, run: evolveCoder, filter: evolveCoderFilter },
+};
