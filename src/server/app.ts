@@ -14,6 +14,7 @@ import { registerGradeRoutes } from "./routes/grade.js";
 import { registerOpenApiRoute } from "./routes/openapi.js";
 import { registerRunCodeRoutes } from "./routes/run-code.js";
 import { registerStatusRoutes } from "./routes/status.js";
+import { registerTestRewardRoute } from "./routes/test-reward.js";
 import { registerTrainerRoutes } from "./routes/trainers.js";
 import { registerTransferRoutes } from "./routes/transfer.js";
 import type { Settings } from "./settings.js";
@@ -43,6 +44,7 @@ export function createApp(service: Service, settings: Settings, draining: AbortS
     metrics.answered(routePath(context, -1), context.res.status, performance.now() - start);
   });
   registerGradeRoutes(api, grader);
+  registerTestRewardRoute(api, grader);
   registerTrainerRoutes(api, grader);
   registerRunCodeRoutes(api, grader);
   registerStatusRoutes(api, { grader, activity, metrics });
