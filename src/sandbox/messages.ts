@@ -27,6 +27,7 @@ export function messageReader<Header>(onMessage: (message: Message<Header>) => v
     held += chunk.length;
     while (held > 0) {
       if (!pending) {
+        // Earlier chunks have been searched already.
         const last = chunks.at(-1) as Buffer;
         const end = last.indexOf("\n");
         if (end < 0) return;
