@@ -1,40 +1,48 @@
 import type { Assessment } from "../input-space.js";
 import type { Interval } from "./expression.js";
 import { parseInput } from "./format/parse-input.js";
+import { featuresOf } from "./input-features.js";
 import { rulesOf, type Values, type Variable } from "./model.js";
 import type { ProblemModel } from "./read-model.js";
 import { brokenRule } from "./rules/broken-rule.js";
 import { isBounded, rangeName, seenRange } from "./rules/ranges.js";
 import { scalarsIn } from "./values.js";
 
+const REASONS = {
+  stated: "it keeps every stated constraint",
+  familiar: "it keeps the stated constraints, and stays within the given tests where there are none",
+  novel: "it keeps the constraints that were understood",
+};
+
+/** How likely each kind of departure is to be illegal. */
+const DOUBTS = { unread: 0.3, negative: 0.8, zero: 0.6, below: 0.25, above: 0.3, text: 0.35 };
+
 /** What a variable shows that the given tests lack, on a side where the statement does not vouch for it. */
-type TraitFinder = (values: Values) => string[];
+type TraitFinder = (values: Values) => [trait: string, doubt: number][];
 
 function traitFinder(model: ProblemModel, one: Variable): TraitFinder | undefined {
   const has = (kind: "one-of" | "alphabet"): boolean =>
     rulesOf(model.rules, kind).some((rule) => rule.name === one.name);
   const measure = rangeName(one);
-  const [low, high] = model.stated.get(measure) as Interval;
+  const [openBelow, openAbove] = (model.stated.get(measure) as Interval).map((end) => !isBounded(end));
   const [smallest, greatest] = seenRange(one);
-  const trusted = model.unread.length === 0;
-  const [openBelow, openAbove] = [low, high].map((end) => !trusted || !isBounded(end));
   const freeText = one.kind === "text" && !has("alphabet");
   if (has("one-of") || (!openBelow && !openAbove && !freeText)) return undefined;
+  const seen = new Set(one.seen);
   return (values) => {
     const sizes = scalarsIn(values.get(measure)) as bigint[];
-    const found: [boolean | undefined, string][] = [
-      [openBelow && smallest >= 0n && sizes.some((size) => size < 0n), "negative"],
-      [openBelow && smallest > 0n && sizes.includes(0n), "zero"],
-      [openBelow && sizes.some((size) => size < smallest), "below the given tests"],
-      [openAbove && sizes.some((size) => size > greatest), "above the given tests"],
-      [
-        freeText && scalarsIn(values.get(one.name)).some((text) => !one.seen.includes(text)),
-        "a text that the given tests lack",
-      ],
+    const found: [boolean | undefined, string, number][] = [
+      [openBelow && smallest >= 0n && sizes.some((size) => size < 0n), "negative", DOUBTS.negative],
+      [openBelow && smallest > 0n && sizes.includes(0n), "zero", DOUBTS.zero],
+      [openBelow && sizes.some((size) => size < smallest), "below the given tests", DOUBTS.below],
+      [openAbove && sizes.some((size) => size > greatest), "above the given tests", DOUBTS.above],
+      [freeText && scalarsIn(values.get(one.name)).some((text) => !seen.has(text)), "a new text", DOUBTS.text],
     ];
-    return found.flatMap(([shown, trait]) => (shown ? [`${measure}: ${trait}`] : []));
+    return found.flatMap(([shown, trait, doubt]) => (shown ? [[`${measure}: ${trait}`, doubt]] : []));
   };
 }
+
+const UNREAD = "an unread guarantee may not hold";
 
 export function assessorOf(model: ProblemModel): (input: string) => Assessment {
   const finders = [...model.variables.values()].flatMap((one) => traitFinder(model, one) ?? []);
@@ -42,22 +50,13 @@ export function assessorOf(model: ProblemModel): (input: string) => Assessment {
     const values = parseInput(model, input);
     const broken = values ? brokenRule(model, values) : "the format";
     if (!values || broken) return { standing: "illegal", reason: `it breaks ${broken}`, traits: [] };
-    const traits = finders.flatMap((find) => find(values));
-    if (model.unread.length) {
-      return {
-        standing: "novel",
-        reason: "it keeps the constraints that were understood",
-        traits: ["an unread guarantee may not hold", ...traits],
-      };
-    }
-    if (traits.length)
-      return { standing: "novel", reason: "it keeps the stated constraints, which leave some values open", traits };
-    return finders.length || model.source === "samples"
-      ? {
-          standing: "familiar",
-          reason: "it keeps the stated constraints, and stays within the given tests elsewhere",
-          traits,
-        }
-      : { standing: "stated", reason: "it keeps every stated constraint", traits };
+    const doubts = Object.fromEntries([
+      ...(model.unread.length ? [[UNREAD, DOUBTS.unread]] : []),
+      ...finders.flatMap((find) => find(values)),
+    ]);
+    const traits = Object.keys(doubts);
+    const vouched = !finders.length && model.source !== "samples";
+    const standing = traits.length ? "novel" : vouched ? "stated" : "familiar";
+    return { standing, reason: REASONS[standing], traits, doubts, features: featuresOf(model, values) };
   };
 }

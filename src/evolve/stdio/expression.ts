@@ -37,8 +37,9 @@ export const apply = (operator: Operator, ...operands: Expression[]): Expression
 });
 export const lengthName = (name: string): string => `|${name}|`;
 
-export const least = (...values: bigint[]): bigint => values.reduce((a, b) => (b - a < 0n ? b : a));
-export const most = (...values: bigint[]): bigint => values.reduce((a, b) => (b - a > 0n ? b : a));
+const isBelow = (a: bigint, b: bigint): boolean => a < b;
+export const least = (...values: bigint[]): bigint => values.reduce((a, b) => (isBelow(b, a) ? b : a));
+export const most = (...values: bigint[]): bigint => values.reduce((a, b) => (isBelow(a, b) ? b : a));
 export const magnitude = (value: bigint): bigint => (value < 0n ? -value : value);
 export const clamp = (value: bigint, [low, high]: Interval): bigint =>
   value < low ? low : value > high ? high : value;

@@ -15,10 +15,10 @@ import { readStatement } from "./statement/sections.js";
 const MAX_SAMPLES = 80;
 const MAX_SAMPLE_BYTES = 30_000;
 
-/** The shortest given inputs: enough to learn from, and cheap to read many times. */
+/** The shortest given inputs, less those that a dataset made up without checking them. */
 function samplesOf(problem: Problem): string[] {
   const inputs = problem.tests
-    .flatMap((test) => ("input" in test ? [test.input] : []))
+    .flatMap((test) => ("input" in test && test.provenance?.proposer !== "source-generated" ? [test.input] : []))
     .sort((a, b) => a.length - b.length);
   return inputs.filter((input, place) => place === 0 || input.length <= MAX_SAMPLE_BYTES).slice(0, MAX_SAMPLES);
 }
@@ -27,7 +27,7 @@ function samplesOf(problem: Problem): string[] {
 export async function stdioSpace(problem: Problem, references: Program[]): Promise<InputSpace<StdioInput>> {
   const statement = readStatement(problem.statement ?? "");
   const samples = samplesOf(problem);
-  const model = readModel(statement, samples);
+  const model = samples.length ? readModel(statement, samples) : undefined;
   if (!model) return shapeSpace(samples);
 
   const plan = planOf(model);

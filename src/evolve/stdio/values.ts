@@ -43,8 +43,10 @@ export function pathsOf(values: Values, name: string, depth = Number.POSITIVE_IN
   return paths;
 }
 
-export function scalarsIn(held: Nested): Scalar[] {
-  return ([held] as unknown[]).flat(8).filter((value) => value !== undefined) as Scalar[];
+export function scalarsIn(held: Nested, found: Scalar[] = []): Scalar[] {
+  if (Array.isArray(held)) for (const item of held) scalarsIn(item, found);
+  else if (held !== undefined) found.push(held);
+  return found;
 }
 
 export function readReference(values: Values, reference: Reference, path: Path): Scalar | undefined {

@@ -16,10 +16,8 @@ export type BreakCheck = (node: Word | Loop, startsLine: boolean) => boolean;
 export function tokenize(input: string): Tokens {
   const tokens: Tokens = { texts: [], startsLine: [] };
   for (const line of input.split("\n")) {
-    for (const [column, text] of (line.match(/\S+/g) ?? []).entries()) {
-      tokens.texts.push(text);
-      tokens.startsLine.push(column === 0);
-    }
+    const start = tokens.texts.length;
+    for (const text of line.match(/\S+/g) ?? []) tokens.startsLine.push(tokens.texts.push(text) === start + 1);
   }
   return tokens;
 }

@@ -3,7 +3,7 @@ import type { Format, Loop, Node, Path, Scalar, Values, Variable, Word } from ".
 import { lookupIn, valueAt } from "../values.js";
 
 export function showScalar(value: Scalar, { places, width }: Variable): string {
-  if (typeof value === "string") return value;
+  if (typeof value === "string" || !(places || width)) return String(value);
   const digits = String(magnitude(value)).padStart(width ?? places + 1, "0");
   return (value < 0n ? "-" : "") + (places ? `${digits.slice(0, -places)}.${digits.slice(-places)}` : digits);
 }

@@ -50,9 +50,9 @@ function primeBelow(value: bigint): bigint {
 }
 
 function small(draw: Draw): bigint {
-  const { random, range, reach } = draw;
+  const { range, reach } = draw;
   const origin = originOf(range);
-  return random.bigint(most(range[0], origin - BigInt(reach)), least(range[1], origin + BigInt(reach)));
+  return uniform({ ...draw, range: [most(range[0], origin - BigInt(reach)), least(range[1], origin + BigInt(reach))] });
 }
 
 function boundary({ random, range: [low, high] }: Draw): bigint {
@@ -173,6 +173,11 @@ function related(draw: Draw): bigint {
   return nudged(draw, random.pick(results));
 }
 
+function uniform({ random, range: [low, high] }: Draw): bigint {
+  // Long arrays are drawn this way, and plain numbers are several times as quick.
+  return high - low < 2n ** 31n ? low + between(random, 0, Number(high - low)) : random.bigint(low, high);
+}
+
 const DRAWS = {
   small,
   boundary,
@@ -181,7 +186,7 @@ const DRAWS = {
   structured,
   related,
   spread: (draw: Draw): bigint => signed(draw, anyMagnitude(draw.random, topOf(draw))),
-  uniform: ({ random, range }: Draw): bigint => random.bigint(range[0], range[1]),
+  uniform,
 };
 
 export type NumberKind = keyof typeof DRAWS;
@@ -192,5 +197,5 @@ export function drawNumber(kind: NumberKind, draw: Draw): bigint {
     const value = DRAWS[kind](draw);
     if (value >= low && value <= high) return value;
   }
-  return draw.random.bigint(low, high);
+  return uniform(draw);
 }

@@ -98,6 +98,6 @@ export function planOf(model: Model): Plan {
 }
 
 /** Divisibility and primes leave holes in a range; they do not cut it. */
-function isArithmetic({ left }: Comparison): boolean {
+export function isArithmetic({ left }: Comparison): boolean {
   return left.kind === "apply" && ["%", "gcd", "prime"].includes(left.operator);
 }

@@ -6,107 +6,13 @@ import type { Constants } from "./constants.js";
 import { enumerateInputs } from "./enumerate-inputs.js";
 import { keepingSource, mutateValues, numbersIn } from "./mutate-values.js";
 import type { Plan } from "./plan.js";
-import { randomSource, type Style } from "./random-source.js";
+import { randomSource } from "./random-source.js";
+import { LARGEST_STYLES, SEARCH_STYLES, SMALL, type Style } from "./styles.js";
 import { writeInput } from "./write-input.js";
 
-const SMALL: Style = { kinds: [[1, "small"]], sizes: [1, 2, 3, 4, 5, 6, 8], patterned: 0.1 };
-
-const STYLES: [name: string, share: number, style: Style][] = [
-  ["small", 3, SMALL],
-  [
-    "boundaries",
-    1.5,
-    {
-      kinds: [
-        [5, "boundary"],
-        [1, "small"],
-        [1, "related"],
-      ],
-      sizes: [0, 1, 2, 4, 100],
-      patterned: 0.3,
-    },
-  ],
-  [
-    "ties",
-    2,
-    {
-      kinds: [
-        [4, "related"],
-        [2, "small"],
-        [1, "spread"],
-      ],
-      sizes: [2, 4, 6, 12],
-      patterned: 0.7,
-    },
-  ],
-  [
-    "overflow",
-    1,
-    {
-      kinds: [
-        [6, "large"],
-        [1, "small"],
-        [2, "related"],
-      ],
-      sizes: [2, 4, 10, 30],
-      patterned: 0.3,
-    },
-  ],
-  [
-    "constants",
-    1,
-    {
-      kinds: [
-        [3, "constant"],
-        [1, "small"],
-        [1, "related"],
-      ],
-      sizes: [3, 8, 25],
-      patterned: 0.3,
-    },
-  ],
-  [
-    "structured",
-    1,
-    {
-      kinds: [
-        [4, "structured"],
-        [1, "small"],
-        [2, "related"],
-      ],
-      sizes: [2, 5, 12],
-      patterned: 0.5,
-    },
-  ],
-  [
-    "random",
-    1.5,
-    {
-      kinds: [
-        [2, "spread"],
-        [2, "uniform"],
-        [1, "small"],
-      ],
-      sizes: [5, 10, 20, 60],
-      patterned: 0.15,
-    },
-  ],
-];
-
-const LARGEST_STYLES: Style[] = [
-  { kinds: [[1, "uniform"]], sizes: [Number.POSITIVE_INFINITY], patterned: 0 },
-  { kinds: [[1, "large"]], sizes: [Number.POSITIVE_INFINITY], patterned: 1 },
-  {
-    kinds: [
-      [1, "small"],
-      [1, "boundary"],
-    ],
-    sizes: [Number.POSITIVE_INFINITY],
-    patterned: 0.5,
-  },
-];
-/** The most numbers and characters in a largest input. */
-const LARGEST_SIZE = 1_300_000;
+/** The most numbers in a largest input. Where the limits ask for more, it falls back on smaller sizes. */
+const LARGEST_SIZE = 420_000;
+const SMALLER_SIZES = [50_000, 600, 60];
 const MAX_PARENT_BYTES = 4000;
 const TRIES_AN_INPUT = 4;
 
@@ -165,7 +71,7 @@ export function proposersOf(plan: Plan, constants: Constants): Proposer<StdioInp
       proposed,
       () => listed.shift(),
     ),
-    ...STYLES.map(([name, share, style]) =>
+    ...SEARCH_STYLES.map(([name, share, style]) =>
       drawingProposer(
         name,
         () => share,
@@ -178,8 +84,17 @@ export function proposersOf(plan: Plan, constants: Constants): Proposer<StdioInp
 }
 
 export function largestInputs(plan: Plan, constants: Constants, random: Random): StdioInput[] {
-  const inputs = LARGEST_STYLES.flatMap(
-    (style) => writeInput(plan, randomSource(style, constants, random), random, LARGEST_SIZE) ?? [],
-  );
-  return [...new Set(inputs)].map((input) => ({ input }));
+  function largest(style: Style): string | undefined {
+    for (const size of [Number.POSITIVE_INFINITY, ...SMALLER_SIZES]) {
+      const source = randomSource(
+        { ...style, sizes: style.sizes.map((one) => Math.min(one, size)) },
+        constants,
+        random,
+      );
+      const input = writeInput(plan, source, random, LARGEST_SIZE);
+      if (input) return input;
+    }
+    return undefined;
+  }
+  return [...new Set(LARGEST_STYLES.flatMap((style) => largest(style) ?? []))].map((input) => ({ input }));
 }

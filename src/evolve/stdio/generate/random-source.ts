@@ -1,22 +1,15 @@
 import type { Random } from "../../random.js";
 import { clamp, type Interval, least, most } from "../expression.js";
-import type { Slot, Source } from "./build-input.js";
+import type { Source } from "./build-input.js";
 import type { Constants } from "./constants.js";
-import { type Draw, drawNumber, type NumberKind } from "./draw-numbers.js";
+import { drawNumber, type NumberKind } from "./draw-numbers.js";
 import { drawPalette, drawText } from "./draw-texts.js";
-
-/** The character of the inputs that a source makes. */
-export interface Style {
-  /** Each variable takes one of these for the whole input. */
-  kinds: readonly (readonly [weight: number, kind: NumberKind])[];
-  /** The longest array or text, drawn for each input. `Infinity` asks for the longest that is legal. */
-  sizes: readonly number[];
-  /** How often an array follows a pattern, instead of being drawn value by value. */
-  patterned: number;
-}
+import type { VariablePlan } from "./plan.js";
+import type { Slot } from "./slot-ranges.js";
+import type { Style } from "./styles.js";
 
 const REMEMBERED = 12;
-const MAX_CASES = 12;
+const MAX_INNER_SIZE = 12;
 /** One text costs little, however long. */
 const TEXT_STRETCH = 3;
 
@@ -67,16 +60,17 @@ export function randomSource(
   const reach = random.pick([2, 3, 4, 6, 10, 10, 20, 50]);
   const numbers = [...known];
   const texts: string[] = [];
-  const kept = new Map<string, unknown>();
-  const once = <Value>(key: string, make: () => Value): Value => {
-    if (!kept.has(key)) kept.set(key, make());
-    return kept.get(key) as Value;
-  };
+  const palettes = new Map<string, string[]>();
+  const arrays = new Map<VariablePlan, { kind: NumberKind; pattern: Pattern | undefined }>();
+  const kinds = Object.entries(style.kinds).map(([kind, weight]) => [weight, kind as NumberKind] as const);
 
   function drawSize({ plan: { variable }, path }: Slot, [low, high]: Interval): bigint {
-    if (size === Number.POSITIVE_INFINITY) return high;
-    const longest =
-      variable.kind === "text" && !path.length ? size * TEXT_STRETCH : path.length ? Math.min(size, MAX_CASES) : size;
+    if (style.full) return most(low, least(high, BigInt(size)));
+    const longest = path.length
+      ? Math.min(size, MAX_INNER_SIZE)
+      : variable.kind === "text"
+        ? size * TEXT_STRETCH
+        : size;
     const top = least(high, low + BigInt(longest));
     const named = constants.numbers.filter((value) => value >= low && value <= top + 8n);
     if (named.length && random.chance(0.15)) return random.pick(named) + BigInt(random.int(-1, 1));
@@ -84,23 +78,26 @@ export function randomSource(
   }
 
   function drawValue({ plan, path, turns }: Slot, range: Interval): bigint {
-    const { name, loops, places } = plan.variable;
-    const inArray = loops.length > 0 && !loops.at(-1)?.cases;
-    const key = `${name} ${inArray ? path.slice(0, 1 - Number(!loops[0]?.cases)) : path}`;
-    const kind = once(`kind ${key}`, () => random.weighted(style.kinds));
-    const draw: Draw = {
-      random,
-      range,
-      constants: constants.numbers,
-      others: numbers,
-      reach: reach * (random.chance(0.5) ? 1 : 10 ** places),
+    const { loops, places } = plan.variable;
+    const draw = (kind: NumberKind): bigint => {
+      const scale = places && random.chance(0.5) ? 10 ** places : 1;
+      return drawNumber(kind, { random, range, constants: constants.numbers, others: numbers, reach: reach * scale });
     };
-    const fresh = (): bigint => drawNumber(inArray && random.chance(0.1) ? random.weighted(style.kinds) : kind, draw);
-    if (!inArray) return fresh();
-    const pattern = once(`pattern ${name} ${path.slice(0, -1)}`, () =>
-      random.chance(style.patterned) ? drawPattern(random, turns, range, fresh()) : undefined,
-    );
-    return pattern ? pattern(path.at(-1) ?? 0, fresh) : fresh();
+    if (!loops.length || loops.at(-1)?.cases) return draw(random.weighted(kinds));
+    const turn = path.at(-1) ?? 0;
+    let array = arrays.get(plan);
+    if (!array || turn === 0) {
+      // The rows of one table are of one kind.
+      const kind = array && !loops.at(-2)?.cases ? array.kind : random.weighted(kinds);
+      array = {
+        kind,
+        pattern: random.chance(style.patterned) ? drawPattern(random, turns, range, draw(kind)) : undefined,
+      };
+      arrays.set(plan, array);
+    }
+    const { kind, pattern } = array;
+    const fresh = (): bigint => draw(random.chance(0.1) ? random.weighted(kinds) : kind);
+    return pattern ? pattern(turn, fresh) : fresh();
   }
 
   return {
@@ -112,13 +109,10 @@ export function randomSource(
     },
     text({ plan: { alphabet } }, length) {
       const draw = { random, alphabet, constants, others: texts };
-      const text = drawText(
-        draw,
-        once(`palette ${alphabet}`, () => drawPalette(draw)),
-        length,
-      );
-      texts.push(text);
-      return text;
+      const palette = palettes.get(alphabet.join("")) ?? drawPalette(draw);
+      palettes.set(alphabet.join(""), palette);
+      texts.push(drawText(draw, palette, length));
+      return texts.at(-1) as string;
     },
     option: (_, options) => random.pick(options),
   };

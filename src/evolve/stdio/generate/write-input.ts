@@ -4,8 +4,8 @@ import { brokenRule } from "../rules/broken-rule.js";
 import { buildValues, type Source } from "./build-input.js";
 import type { Plan } from "./plan.js";
 
-/** The most numbers and characters in an input of the search. Larger ones come from `largest`. */
-export const SEARCH_SIZE = 2500;
+/** The most numbers in an input of the search. Larger ones come from `largest`. */
+const SEARCH_SIZE = 1000;
 
 /** The text of an input from this source, unless it could not be made legal. */
 export function writeInput(plan: Plan, source: Source, random: Random, size = SEARCH_SIZE): string | undefined {

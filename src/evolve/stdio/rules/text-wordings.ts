@@ -1,5 +1,6 @@
 /** What texts are made of. */
 import { constant } from "../expression.js";
+import { INTEGER } from "../format/parse-input.js";
 import { type Rule, rulesOf, type Variable } from "../model.js";
 import { allOf, isColumn, isText, limit, measureOf, type Phrase, subjectsOf, type Wording } from "./phrase.js";
 
@@ -74,7 +75,8 @@ function oneOf(phrase: Phrase): Rule[] | undefined {
   const subjects = subjectsOf(phrase, () => true);
   return allOf(
     subjects.map((one): Rule[] | undefined => {
-      if (one.seen.every((value) => values.includes(String(value))))
+      const typed = isText(one) || values.every((value) => INTEGER.test(value));
+      if (typed && one.seen.every((value) => values.includes(String(value))))
         return [{ kind: "one-of", name: one.name, values }];
       const covers = isText(one) && charactersIn(one).every((character) => values.includes(character));
       return covers ? [{ kind: "alphabet", name: one.name, characters: values.join("") }] : undefined;
