@@ -1,7 +1,6 @@
 import type { EvolveReport } from "../domain/evolve-report.js";
 import { type Solution, solutionId } from "../domain/program.js";
 import type { Input, ScriptTest } from "../domain/test.js";
-// @ts-ignore
 import { evolveProblem } from "../evolve/evolve-problem.js";
 import type { Chat } from "../model/chat.js";
 import type { Sandbox } from "../sandbox/run.js";

@@ -22,6 +22,8 @@ export interface DisabledTest {
   reason: string | null;
 }
 
+export type ProgramChanges = { [Role in keyof Programs]?: Program | null };
+
 /** A test's name, which is the same in every version that has it. */
 export function testId(test: Test): string {
   return contentHash(Object.entries(bareTest(test)).sort(([a], [b]) => (a < b ? -1 : 1))).slice(0, 12);
@@ -128,11 +130,7 @@ export function enableTest(store: Store, ref: ProblemRef, id: string): Promise<n
 }
 
 /** Attaches programs, or with null takes attached ones off. A checker decides rewards, so it makes a version. */
-export function attachPrograms(
-  store: Store,
-  ref: ProblemRef,
-  changes: { [Role in keyof Programs]?: Program | null },
-): Promise<number> {
+export function attachPrograms(store: Store, ref: ProblemRef, changes: ProgramChanges): Promise<number> {
   return curate(store, ref, ({ key, suite, programs }, drafts) => {
     const pick = (role: keyof Programs): Program | undefined =>
       changes[role] === undefined ? programs[role] : (changes[role] ?? undefined);

@@ -136,7 +136,7 @@ export async function auditDataset(service: Service, request: AuditRequest): Pro
   const { dataset, solutions, problems = [] } = request;
   await demandProblems(service.store, dataset, problems);
   if (!solutions) return auditEvents(service, request);
-  const spool = await SolutionSpool.open();
+  const spool = await SolutionSpool.open(service.config.home);
   try {
     for await (const { problem_id, code, completion, language, label } of solutions) {
       await spool.add(problem_id, { code, completion, language, label });

@@ -1,7 +1,6 @@
-import { randomUUID } from "node:crypto";
-import { type FileHandle, open, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { type FileHandle, open } from "node:fs/promises";
 import { join } from "node:path";
+import { createScratchFolder } from "../scratch-folder.js";
 import type { LabelledSubmission } from "./audit-problem.js";
 
 /** Solutions that come in any order, kept on disk so that they can be read back a problem at a time. */
@@ -14,12 +13,10 @@ export class SolutionSpool {
     this.#file = file;
   }
 
-  static async open(): Promise<SolutionSpool> {
-    const path = join(tmpdir(), `nearmiss-${randomUUID()}`);
-    const file = await open(path, "wx+", 0o600);
-    // With no name, it goes when this process does.
-    await rm(path);
-    return new SolutionSpool(file);
+  static async open(home: string): Promise<SolutionSpool> {
+    const scratch = await createScratchFolder(home);
+    // With no name, the file goes when this process does.
+    return new SolutionSpool(await open(join(scratch.path, "solutions"), "wx+").finally(scratch.remove));
   }
 
   get problemIds(): string[] {

@@ -1,0 +1,69 @@
+import type { Command } from "commander";
+import { NearmissError } from "../../domain/errors.js";
+import type { ErrorBody } from "../../server/replies.js";
+import type { Audit, AuditEvent } from "../../service/audit/audit-dataset.js";
+import type { ProblemAudit } from "../../service/audit/audit-problem.js";
+import { type Client, path, type Reply, readLines } from "../client.js";
+import { type ClientOptions, defineClientCommand } from "../define-command.js";
+import { startProgress } from "../progress.js";
+import { printJson } from "../terminal.js";
+import { printAudit } from "../views/audit-view.js";
+import { withClient } from "../with-client.js";
+
+interface AuditOptions extends ClientOptions {
+  solutions?: string;
+  problem?: string;
+}
+
+async function* solutionLines(file?: string): AsyncGenerator<string> {
+  if (file === undefined) return;
+  const { streamSolutions } = await import("../../formats/read-solutions.js");
+  let empty = true;
+  for await (const { place: _place, ...row } of streamSolutions(file)) {
+    empty = false;
+    yield `${JSON.stringify(row)}\n`;
+  }
+  if (empty) throw new NearmissError("invalid_input", `${file} holds no solutions`);
+}
+
+async function readAudit(dataset: string, reply: Reply): Promise<Audit> {
+  const progress = startProgress("auditing");
+  const problems: ProblemAudit[] = [];
+  try {
+    for await (const line of readLines(reply)) {
+      const event: AuditEvent | ErrorBody = JSON.parse(line);
+      if ("error" in event) throw new NearmissError(event.error.code, event.error.message);
+      if ("totals" in event) return { dataset, totals: event.totals, problems };
+      problems.push(event.problem);
+      progress.update(event.done, event.total);
+    }
+    throw new NearmissError("unavailable", "the audit was cut short");
+  } finally {
+    progress.finish();
+  }
+}
+
+function requestAudit(client: Client, dataset: string, { solutions, problem }: AuditOptions): Promise<Audit> {
+  const upload = (): AsyncIterable<string> => solutionLines(solutions);
+  return client.send({ method: "POST", path: path`/datasets/${dataset}/audit`, query: { problem }, upload }, (reply) =>
+    readAudit(dataset, reply),
+  );
+}
+
+export function registerAuditCommand(program: Command): void {
+  defineClientCommand(program, "audit <dataset>", {
+    summary: "score the suites before and after evolve, on solutions that evolve did not see",
+    examples: ["nearmiss audit he --solutions labelled.jsonl", "nearmiss audit he --json"],
+  })
+    .option(
+      "--solutions <file>",
+      "solutions to score on (default: the dataset's own, such as those that --holdout hid)",
+    )
+    .option("--problem <id>", "audit only this problem")
+    .action((dataset: string, options: AuditOptions) =>
+      withClient(options, async (client) => {
+        const audit = await requestAudit(client, dataset, options);
+        return options.json ? printJson(audit) : printAudit(audit);
+      }),
+    );
+}
