@@ -12,6 +12,8 @@ import json
 import logging
 import os
 import random
+import re
+import socket
 import threading
 import time
 import warnings
@@ -25,7 +27,8 @@ from urllib.parse import urlsplit
 BATCH_ITEMS = 128
 BATCH_BYTES = 8 << 20
 CLIENT_SETTINGS = ("url", "token", "timeout", "retry_for", "connections")
-GRADE_OPTIONS = ("language", "reward", "stepwise", "penalties", "speed_bonus", "max_timeouts", "stop_at_first_failure")
+REWARD_OPTIONS = ("reward", "stepwise", "penalties", "speed_bonus")
+GRADE_OPTIONS = (*REWARD_OPTIONS, "language", "suite", "max_timeouts", "stop_at_first_failure", "cache", "record")
 VERL_EXTRAS = ("reward_router_address", "reward_model_tokenizer")
 # `problem` is last because open-r1 datasets keep the statement there.
 TRL_COLUMNS = ("verification_info", "ground_truth", "reward_model", "problem")
@@ -185,12 +188,14 @@ class _Sender:
                 try:
                     connection.request("POST", f"{url.path}/grade/batch", body, headers)
                 except (BrokenPipeError, ConnectionResetError):
-                    pass  # A server may refuse a body before it has all arrived; its reason can still be read.
+                    # A server may refuse a body before it has all arrived; its reason can still be read.
+                    if connection.sock is None:
+                        raise
                 response = connection.getresponse()
                 text = response.read()
             except (OSError, http.client.HTTPException) as error:
                 connection.close()
-                if reused and (isinstance(error, ConnectionError) or url.scheme == "https"):
+                if reused and not isinstance(error, socket.timeout):
                     continue  # The server closed it while it was idle.
                 raise
             if response.status == 200:
@@ -293,6 +298,8 @@ def _request(completion: str, tests: Any, settings: Mapping[str, Any]) -> dict[s
         tests = tests["ground_truth"]
     if isinstance(tests, str) and not tests.lstrip().startswith(("{", "[")):
         field = "problem"
+        if settings.get("suite") is not None:
+            tests = re.sub(r"@\d+\Z", "", tests)  # The setting wins over the version that an export wrote.
     else:
         field = "verification_info" if isinstance(tests, Mapping) and "test_cases" in tests else "ground_truth"
     options = {name: settings[name] for name in GRADE_OPTIONS if settings.get(name) is not None}
