@@ -16,6 +16,7 @@ from typing import Any
 from . import scratch
 from .namespaces import unmount
 from .plan import NoJailError, Plan, make_plan
+from .resident import Resident
 from .runs import RunFaultError, run
 from .servers import IDLE_SECONDS, ForkServers, ServerLostError
 
@@ -26,14 +27,18 @@ def _send(header: dict[str, Any], blobs: list[bytes]) -> None:
     sys.stdout.buffer.flush()
 
 
-def _answer(servers: ForkServers, plan: Plan) -> None:
+def _answer(servers: ForkServers, resident: Resident, plan: Plan) -> None:
     line = sys.stdin.buffer.readline()
     if not line:
         raise EOFError
     request = json.loads(line)
     blobs = [sys.stdin.buffer.read(size) for size in request["sizes"]]
     try:
-        _send(*run(request, blobs, servers, plan))
+        if "resident" in request:
+            _send(*resident.ask(request, blobs[0]))
+        else:
+            resident.close()
+            _send(*run(request, blobs, servers, plan))
     except RunFaultError as error:
         _send({"error": f"a jailed process did not start: {error}"}, [])
     scratch.wipe(plan["scratch"])
@@ -49,10 +54,13 @@ def supervise(folder: str, jailed: bool) -> None:
     python = {"version": version, "path": sys.executable, "numpy": importlib.util.find_spec("numpy") is not None}
     _send({"plan": plan, "python": python}, [])
     servers = ForkServers(plan)
+    resident = Resident(servers)
     try:
         while True:
             if select.select([0], [], [], IDLE_SECONDS)[0]:
-                _answer(servers, plan)
+                _answer(servers, resident, plan)
+            else:
+                resident.close()
             servers.close_idle()
     except (EOFError, BrokenPipeError):
         pass

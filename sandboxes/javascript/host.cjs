@@ -1,43 +1,61 @@
-// A jailed Node process that runs one solution's calls or scripts in isolates.
+// A jailed Node process that runs calls and scripts in isolates, one solution after another.
 //
-//   host (this file)     keeps the deadline; runs no untrusted code itself
+//   host (this file)     runs no untrusted code itself
 //     script isolate     holds the assertions and what they expect
-//     solution isolate   gets a new context for each case
+//     solution isolate   is new for each solution, and gets a new context for each case
 //
-// Started as `host.cjs ISOLATED_VM ACORN`, with the request as its input. It prints "ready", a line for each case that
-// it reaches, and "null". The supervisor kills it if it overruns a limit anyway, as a growing Map can make it.
+// Started as `host.cjs ISOLATED_VM ACORN`. For each line of input it prints "ready", a line for each case that it
+// reaches, and "null". The deadline that counts is the supervisor's: see jail/resident.py.
 
-const { readFileSync, writeSync } = require("node:fs");
-const { cpuMs, Session } = require("./session.cjs");
+const { readSync, writeSync } = require("node:fs");
+const { Session } = require("./session.cjs");
 
+const NEWLINE = 10;
 const MAX_SENT_BYTES = 32 * 2 ** 20;
 
 const libraries = { ivm: require(process.argv[2]), acorn: require(process.argv[3]) };
+const buffer = Buffer.alloc(2 ** 18);
 
-/** The solution's side sends its value as text, which the server parses with care. */
-function lineOf({ json, cpuMs: used, ...outcome }) {
-  const micros = Math.round(used * 1000);
-  const line = JSON.stringify({ ...outcome, micros, solutionMicros: micros });
-  return json === undefined ? `${line}\n` : `${line.slice(0, -1)},"value":${json}}\n`;
+function receive() {
+  const chunks = [];
+  while (chunks.at(-1)?.at(-1) !== NEWLINE) {
+    const size = readSync(0, buffer);
+    if (size === 0) return undefined;
+    chunks.push(Buffer.from(buffer.subarray(0, size)));
+  }
+  return JSON.parse(Buffer.concat(chunks).toString());
+}
+
+function send(text) {
+  const bytes = Buffer.from(text);
+  for (let sent = 0; sent < bytes.length; ) sent += writeSync(1, bytes, sent);
+  return bytes.length;
+}
+
+function lineOf({ cpuMs, ...outcome }) {
+  const micros = Math.round(cpuMs * 1000);
+  return `${JSON.stringify({ ...outcome, micros, solutionMicros: micros })}\n`;
 }
 
 async function answer(request) {
   const session = new Session(libraries, request);
-  const started = cpuMs();
   let [done, timeouts, sent] = [0, 0, 0];
-  while (done < request.cases.length && timeouts < (request.maxTimeouts ?? Infinity)) {
+  while (done < request.cases.length && timeouts < (request.maxTimeouts ?? Infinity) && sent < MAX_SENT_BYTES) {
     const outcomes = await session.runFrom(done);
-    sent += writeSync(1, outcomes.map(lineOf).join(""));
+    sent += send(outcomes.map(lineOf).join(""));
     done += outcomes.length;
     timeouts += outcomes.filter(({ status }) => status === "time_limit").length;
-    const ends = ({ status }) => status === "memory_limit" || (request.stopOnFailure && status !== "ok");
-    if (outcomes.some(ends) || sent > MAX_SENT_BYTES || cpuMs() - started > request.shareMs) break;
+    if (outcomes.some(({ status }) => status === "memory_limit" || (request.stopOnFailure && status !== "ok"))) break;
+  }
+  session.close();
+}
+
+async function serve() {
+  for (let request = receive(); request; request = receive()) {
+    send("ready\n");
+    await answer(request);
+    send("null\n");
   }
 }
 
-writeSync(1, "ready\n");
-answer(JSON.parse(readFileSync(0, "utf8"))).then(() => {
-  writeSync(1, "null\n");
-  // An orderly exit would spend milliseconds on freeing the isolates.
-  process.reallyExit(0);
-});
+serve();

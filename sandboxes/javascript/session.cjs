@@ -43,10 +43,11 @@ function digest(algorithm, bytes, encoding) {
 
 /** A line from the solution's side, which may be forged: it can claim a failure or a value, and nothing else. */
 function readOutcome(line) {
-  const { status, json, error, steps, coverage } = JSON.parse(line);
+  const { status, value, error, steps, coverage } = JSON.parse(line);
+  // Whatever nests too deeply to be written again must throw here, where it counts against the solution.
+  JSON.stringify([[[value, error, steps, coverage]]]);
   if (status !== "ok") return { status: FAILURES.includes(status) ? status : "runtime_error", error, steps, coverage };
-  // Throws unless it is one whole value, which cannot break out of the line that it is put in.
-  return { status, json: JSON.stringify(JSON.parse(json)), steps, coverage };
+  return { status, value, steps, coverage };
 }
 
 /** An isolate that is made again after it has been stopped. */
@@ -127,6 +128,7 @@ class Session {
 
   async runCalls(calls) {
     const solution = this.openSolution();
+    this.started = cpuMs();
     const outcomes = [];
     for (let reply = await solution.apply(undefined, ["calls", JSON.stringify(calls)]); ; ) {
       const [state, ...lines] = reply.split("\n");
@@ -145,6 +147,7 @@ class Session {
     const solution = this.openSolution();
     const settings = { entryPoint, seed, recordCalls: probe?.calls };
     const script = this.script.open(prepareScript(this.acorn, text, prompt, entryPoint), "test.js", settings);
+    this.started = cpuMs();
     solution.applySync(undefined, ["connect", script]);
     script.applySync(undefined, ["connect", solution]);
     script.applySync(undefined, ["start"]);
@@ -157,9 +160,9 @@ class Session {
 
   /** Runs under the CPU limit. Gives the list of outcomes, or one outcome for whatever stopped the run. */
   async watched(run) {
-    const started = cpuMs();
+    this.started = cpuMs();
     const limit = this.request.cpuMs;
-    const watch = setInterval(() => cpuMs() - started > limit && this.close(), WATCH_MS);
+    const watch = setInterval(() => cpuMs() - this.started > limit && this.close(), WATCH_MS);
     let outcomes;
     let error = "";
     try {
@@ -170,7 +173,7 @@ class Session {
     clearInterval(watch);
     this.solution.release();
     this.script.release();
-    const used = cpuMs() - started;
+    const used = cpuMs() - this.started;
     if (used > limit) return { status: "time_limit", cpuMs: used };
     if (this.solution.isolate?.isDisposed) return { status: "memory_limit", cpuMs: used };
     if (!outcomes)
@@ -184,4 +187,4 @@ class Session {
   }
 }
 
-module.exports = { cpuMs, Session };
+module.exports = { Session };

@@ -65,6 +65,11 @@ export type Scratch = Pick<Exec, "files" | "fetch">;
 /** One worker's jail, lent for one request. Make one call at a time. A fault of ours is thrown. */
 export interface Jail {
   exec(program: Exec): Promise<Exit>;
+  /**
+   * Sends `stdin`, one line, to a program that stays alive for the next such request, and reads its answer up to a
+   * line that says `null`. The CPU limit counts from its last output. Exit code 0 means that it answered.
+   */
+  ask(program: Omit<Exec, "binary" | "files" | "fetch">): Promise<Exit>;
   /** One process, or two that a socket joins. The run ends when the first does. */
   fork(processes: Fork[], scratch?: Scratch): Promise<Exit[]>;
 }

@@ -81,6 +81,13 @@ export function supervisedJail(supervisor: Supervisor): Jail {
 
   return {
     exec: async (program) => (await start([execProcess(program)], program))[0] as Exit,
+    async ask(program) {
+      const { spec, payload, limits } = execProcess(program);
+      const request = { resident: { ...spec, ...limits }, wallMs: wallMs(limits) };
+      const { header, blobs } = await supervisor.request<Ending>(request, [toBuffer(payload)]);
+      const [stdout, stderr] = blobs as [Buffer, Buffer];
+      return { ...header, stdout, stderr, results: Buffer.alloc(0), files: {} };
+    },
     fork: (processes, scratch = {}) => start(processes.map(forkProcess), scratch),
   };
 }

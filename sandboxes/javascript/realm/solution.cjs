@@ -23,7 +23,7 @@ function createMeter({ fuel = Infinity, coverage } = {}) {
     const taken = {
       ...(fuel < Infinity && { steps: Math.min(steps, fuel + 1) }),
       ...(coverage && { coverage: hits.flatMap((count, site) => site * 4 + bucket(count)) }),
-      ...(steps > fuel && { status: "time_limit", json: undefined, error: undefined }),
+      ...(steps > fuel && { status: "time_limit", value: undefined, error: undefined }),
     };
     [steps, hits] = [0, []];
     return taken;
@@ -72,7 +72,7 @@ module.exports = (program, settingsText, digest) => {
     const noMemory = error instanceof RangeError && /allocation failed|maximum size exceeded/.test(error.message);
     return { status: noMemory ? "memory_limit" : "runtime_error", error: describeError(error) };
   };
-  const success = (value) => ({ status: "ok", json: stringify(encode(value)) });
+  const success = (value) => ({ status: "ok", value: encode(value) });
   const call = ({ args, kwargs }) => {
     try {
       const entry = load().entry(entryPoint);

@@ -23,12 +23,16 @@ export function isolatesMissing(reason: string): NearmissError {
   );
 }
 
+let libraryFolders: string[] | undefined;
+
 /** The folders of isolated-vm and acorn, and then of what they load. */
 export function isolateLibraries(): string[] {
+  if (libraryFolders) return libraryFolders;
   const isolatedVm = packageFolder(ISOLATED_VM, import.meta.url);
   if (!isolatedVm) throw isolatesMissing("is not installed (npm leaves it out when its build fails)");
   const loader = packageFolder("node-gyp-build", join(isolatedVm, "package.json"));
-  return [isolatedVm, packageFolder("acorn", import.meta.url), loader].filter((folder) => folder !== undefined);
+  libraryFolders = [isolatedVm, packageFolder("acorn", import.meta.url), loader].filter((it) => it !== undefined);
+  return libraryFolders;
 }
 
 /** The server's own Node, for the jail. */

@@ -7,13 +7,11 @@ import { type Frame, readFrames } from "../python/frames.js";
 import type { Case, RunRequest } from "../run.js";
 import { isolateLibraries, isolatesMissing, NODE_MEMORY_MB, nodeProgram } from "./node.js";
 
-/** The host starts no further case once it has used this much CPU time, so the limit outside can stay close. */
-const SHARE_MS = 250;
 /** For starting, and for a stop that the isolate is slow to obey. */
-const OVERHEAD_MS = 350;
+const OVERHEAD_MS = 250;
 const OVERHEAD_MS_PER_BYTE = 100 / 2 ** 20;
 /** The isolate's own limit is the one that counts. This room is for the host, the script and garbage. */
-const SPARE_MEMORY_MB = 128;
+const SPARE_MEMORY_MB = 192;
 const STACK_MB = 32;
 const MAX_VALUE_BYTES = 2 * LIMITS.testBytes;
 /** Room in a line for what is not the value. */
@@ -28,7 +26,7 @@ function reasonOf(exit: Exit): string {
 
 /** The case during which the host died, or was killed. */
 function lastFrame(exit: Exit, cpuMs: number): Frame {
-  const outcome = { ...outcomeOfEnding(exit), cpuMs: Math.min(exit.cpuMs, cpuMs) };
+  const outcome = { ...outcomeOfEnding(exit), cpuMs: exit.limit === "time_limit" ? cpuMs : 0 };
   if (exit.code === 1 && !exit.limit)
     throw new NearmissError("internal", `the JavaScript host failed: ${reasonOf(exit)}`);
   if (outcome.status === "ok")
@@ -38,22 +36,22 @@ function lastFrame(exit: Exit, cpuMs: number): Frame {
 }
 
 /**
- * Runs calls, or scripts, in one jailed Node until it stops. Gives the frames of the cases that it reached: at least
+ * Runs calls, or scripts, in the jailed Node until it stops. Gives the frames of the cases that it reached: at least
  * one, unless `cases` is empty, which only shows that the host starts.
  */
 export async function runIsolated(request: RunRequest, cases: Case[], jail: Jail): Promise<Frame[]> {
   const { program, entryPoint, prompt, limits, seed, probe, maxTimeouts, stopOnFailure } = request;
   const maxValueBytes = Math.min(limits.outputBytes, MAX_VALUE_BYTES);
-  const settings = { entryPoint, prompt, seed, probe, maxTimeouts, stopOnFailure, shareMs: SHARE_MS };
-  const stdin = JSON.stringify({ ...settings, ...limits, code: program.code, cases });
+  const settings = { entryPoint, prompt, seed, probe, maxTimeouts, stopOnFailure };
+  const stdin = `${JSON.stringify({ ...settings, ...limits, code: program.code, cases })}\n`;
   const libraries = isolateLibraries();
   const host = packagePath("sandboxes", "javascript", "host.cjs");
-  const exit = await jail.exec({
+  const exit = await jail.ask({
     ...nodeProgram(["--no-node-snapshot", `--stack-size=${(STACK_MB / 2) * 1024}`, host, ...libraries], libraries),
     stdin,
     stackMb: STACK_MB,
     limits: {
-      cpuMs: limits.cpuMs + SHARE_MS + OVERHEAD_MS + stdin.length * OVERHEAD_MS_PER_BYTE,
+      cpuMs: limits.cpuMs + OVERHEAD_MS + stdin.length * OVERHEAD_MS_PER_BYTE,
       memoryMb: limits.memoryMb + NODE_MEMORY_MB + SPARE_MEMORY_MB + (8 * stdin.length) / 2 ** 20,
       outputBytes: 8 * MAX_VALUE_BYTES,
     },
@@ -63,8 +61,15 @@ export async function runIsolated(request: RunRequest, cases: Case[], jail: Jail
   }
   if (cases.length === 0) return [];
   const kind = cases.some((testCase) => "script" in testCase) ? "script" : "call";
-  const { frames } = readFrames(exit.stdout.subarray(READY.length), kind, cases.length, maxValueBytes + FRAME_SLACK);
-  // After a death the next host begins with the case in doubt, so no case pays for another's garbage.
+  const { frames, stopped } = readFrames(
+    exit.stdout.subarray(READY.length),
+    kind,
+    cases.length,
+    maxValueBytes + FRAME_SLACK,
+  );
+  // After any other death the next host begins with the case in doubt, so no case pays for another's garbage.
+  const overran = exit.limit === "time_limit" && !stopped && frames.length < cases.length;
+  if (overran && !probe?.reuse) frames.push(lastFrame(exit, limits.cpuMs));
   if (frames.length > 0) return frames;
   if (probe?.reuse && cases.length > 1)
     return runIsolated({ ...request, probe: { ...probe, reuse: false } }, cases, jail);
