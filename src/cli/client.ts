@@ -26,13 +26,14 @@ export interface Reply {
 /** Where requests go. */
 export interface Connection {
   target(): Promise<Target>;
-  /** Resolves once another try is worth making, or throws. */
-  recover(cause: ConnectionLost): Promise<void>;
+  /** Resolves once another try is worth making, or throws. `answered` says whether any request has had a reply. */
+  recover(cause: ConnectionLost, answered: boolean): Promise<void>;
   /** Whether the app runs inside this process, so that its work stops when the command does. */
   inProcess(): boolean;
 }
 
-const ATTEMPTS = 8;
+const ATTEMPTS = 10;
+const REWATCH_MS = 100;
 
 /** A path with its parameters percent-encoded: path`/datasets/${name}/problems/${id}`. */
 export function path(parts: TemplateStringsArray, ...parameters: (string | number)[]): string {
@@ -69,11 +70,30 @@ function errorOf(body: string, status?: number): NearmissError {
   }
 }
 
+/** Whether the stream came to its end, and was not cut. */
+async function readEvents<Event>(reply: Reply, onEvent: (event: Event) => void): Promise<boolean> {
+  let name = "";
+  try {
+    for await (const line of readLines(reply)) {
+      if (line.startsWith("event: ")) name = line.slice("event: ".length);
+      if (!line.startsWith("data: ")) continue;
+      const data = line.slice("data: ".length);
+      if (name === "end") return true;
+      if (name === "error") throw errorOf(data);
+      onEvent(parseReply(data));
+    }
+  } catch (error) {
+    if (!(error instanceof ConnectionLost)) throw error;
+  }
+  return false;
+}
+
 /** The HTTP API, as commands use it. An error reply is thrown as a `NearmissError`; overload is waited out. */
 export class Client {
   /** Aborts on Ctrl-C. */
   readonly signal: AbortSignal;
   readonly #connection: Connection;
+  #answered = false;
 
   constructor(connection: Connection, signal: AbortSignal) {
     this.#connection = connection;
@@ -98,19 +118,8 @@ export class Client {
 
   /** Follows server-sent events to their end, connecting again whenever they are cut. */
   async watch<Event>(path: string, onEvent: (event: Event) => void, query?: Query): Promise<void> {
-    for (let ended = false; !ended; ) {
-      ended = await this.send({ method: "GET", path, query }, async (reply) => {
-        let name = "";
-        for await (const line of readLines(reply)) {
-          if (line.startsWith("event: ")) name = line.slice("event: ".length);
-          if (!line.startsWith("data: ")) continue;
-          const data = line.slice("data: ".length);
-          if (name === "end") return true;
-          if (name === "error") throw errorOf(data);
-          onEvent(parseReply(data));
-        }
-        return false;
-      });
+    while (!(await this.send({ method: "GET", path, query }, (reply) => readEvents(reply, onEvent)))) {
+      await sleep(REWATCH_MS, undefined, { signal: this.signal });
     }
   }
 
@@ -122,6 +131,7 @@ export class Client {
     for (let losses = 0; ; ) {
       try {
         const reply = await this.#open(call);
+        this.#answered = true;
         const status = reply.statusCode ?? 0;
         if (status < 300) return await read({ headers: reply.headers, body: bodyOf(reply) });
         const error = errorOf(await text(bodyOf(reply)), status);
@@ -129,8 +139,9 @@ export class Client {
         await sleep(1000 * (Number(reply.headers["retry-after"]) || 1), undefined, { signal: this.signal });
       } catch (error) {
         this.signal.throwIfAborted();
-        if (!(error instanceof ConnectionLost) || ++losses === ATTEMPTS) throw error;
-        await this.#connection.recover(error);
+        if (!(error instanceof ConnectionLost)) throw error;
+        if (++losses === ATTEMPTS) throw new NearmissError("unavailable", `the server has gone: ${error.message}`);
+        await this.#connection.recover(error, this.#answered);
       }
     }
   }

@@ -91,7 +91,6 @@ export async function serve(options: ServeOptions, hooks?: ServeHooks): Promise<
     await standBy(attachment, log);
   } finally {
     const deadline = AbortSignal.timeout(1000 * options.drainSeconds);
-    attachment.host?.endEvents();
     await listener?.drain(deadline);
     await attachment.close(deadline);
   }

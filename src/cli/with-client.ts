@@ -7,7 +7,7 @@ import type { ClientOptions } from "./define-command.js";
 import { interrupt } from "./interrupt.js";
 import { note } from "./terminal.js";
 
-const REMOTE_RETRY_MS = 500;
+const REMOTE_RETRY_MS = 2000;
 const PARTING_MS = 5000;
 const LINGER_NOTE_MS = 2000;
 
@@ -19,15 +19,12 @@ export interface ClientNeeds {
 }
 
 function remoteConnection(url: URL): Connection {
-  let tries = 0;
   return {
-    async target() {
-      tries++;
-      return { url, key: process.env.NEARMISS_TOKEN || process.env.NEARMISS_GRADE_TOKEN };
-    },
-    async recover(cause) {
-      if (tries === 1) throw new NearmissError("unavailable", `cannot reach ${url.origin}: ${cause.message}`);
-      await sleep(REMOTE_RETRY_MS * Math.min(tries, 4), undefined, { signal: interrupt });
+    target: async () => ({ url, key: process.env.NEARMISS_TOKEN || process.env.NEARMISS_GRADE_TOKEN }),
+    async recover(cause, answered) {
+      // A server that has answered may be restarting; one that never has is more likely a wrong URL.
+      if (!answered) throw new NearmissError("unavailable", `cannot reach ${url.origin}: ${cause.message}`);
+      await sleep(REMOTE_RETRY_MS, undefined, { signal: interrupt });
     },
     inProcess: () => false,
   };

@@ -55,10 +55,7 @@ export type Handler<Params, Query, Body> = (input: RouteInput<Params, Query, Bod
 export interface Api {
   service: Service;
   route<Params, Query, Body>(route: Route<Params, Query, Body>, handler: Handler<Params, Query, Body>): void;
-  /**
-   * A route of server-sent events. Its signal also aborts when the server drains, and clients then connect again,
-   * so the first event must give the whole present state.
-   */
+  /** Server-sent events. Clients connect again after a drain, so the first event must give the whole present state. */
   events<Params, Query>(
     route: Omit<Route<Params, Query, unknown>, "method" | "body" | "upload" | "reply">,
     handler: (input: RouteInput<Params, Query, unknown>) => AsyncIterable<unknown> | Promise<AsyncIterable<unknown>>,
@@ -123,12 +120,11 @@ async function readInput<Params, Query, Body>(
 export interface ApiParts {
   service: Service;
   bodies: BodyReader;
-  draining: AbortSignal;
   /** Awaited before each admin route runs. */
   beforeAdmin(): Promise<void>;
 }
 
-export function createApi({ service, bodies, draining, beforeAdmin }: ApiParts): { api: Api; app: App } {
+export function createApi({ service, bodies, beforeAdmin }: ApiParts): { api: Api; app: App } {
   const app: App = new OpenAPIHono();
   const api: Api = {
     service,
@@ -150,10 +146,9 @@ export function createApi({ service, bodies, draining, beforeAdmin }: ApiParts):
       });
     },
     events(route, handler) {
-      api.route({ ...route, method: "get", reply: "text/event-stream" }, async (input) => {
-        const signal = AbortSignal.any([input.signal, draining]);
-        return eventsReply(await handler({ ...input, signal }), signal);
-      });
+      api.route({ ...route, method: "get", reply: "text/event-stream" }, async (input) =>
+        eventsReply(await handler(input), input.signal),
+      );
     },
   };
   return { api, app };

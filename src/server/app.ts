@@ -25,8 +25,8 @@ export interface RunningApp {
   flush(): Promise<void>;
 }
 
-/** The whole HTTP API. Its event streams end when `draining` aborts. */
-export function createApp(service: Service, settings: Settings, draining: AbortSignal): RunningApp {
+/** The whole HTTP API. */
+export function createApp(service: Service, settings: Settings): RunningApp {
   const metrics = new Metrics(service);
   const activity = new Activity();
   const grader = new Grader(service, settings, (result, ms) => {
@@ -36,7 +36,7 @@ export function createApp(service: Service, settings: Settings, draining: AbortS
   metrics.watch(grader);
   // A report, or an evolve job, must see the rollouts that were graded just before it.
   const flush = (): Promise<void> => grader.recorder.flush();
-  const { api, app } = createApi({ service, draining, bodies: new BodyReader(settings.maxBodyMb), beforeAdmin: flush });
+  const { api, app } = createApi({ service, bodies: new BodyReader(settings.maxBodyMb), beforeAdmin: flush });
 
   app.use(async (context, next) => {
     const start = performance.now();

@@ -20,8 +20,6 @@ export interface Host {
   address: SocketAddress;
   /** How many requests are open on the socket. */
   open(): number;
-  /** Ends the event streams, which would otherwise hold a drain up. Their clients connect again. */
-  endEvents(): void;
   stop(deadline: AbortSignal): Promise<void>;
 }
 
@@ -33,8 +31,7 @@ function callerOnSocket({ headers }: IncomingMessage, requestId: string, key: st
 }
 
 async function hostService(service: Service, settings: Settings): Promise<Host> {
-  const draining = new AbortController();
-  const { backend, flush } = createApp(service, settings, draining.signal);
+  const { backend, flush } = createApp(service, settings);
   // Any number of processes may share a home on PostgreSQL, and none needs another.
   const address = claimSocket(settings.databaseUrl ? makeTemporaryFolder() : settings.home);
 
@@ -56,9 +53,7 @@ async function hostService(service: Service, settings: Settings): Promise<Host> 
     backend,
     address,
     open: listener.open,
-    endEvents: () => draining.abort(),
     async stop(deadline) {
-      draining.abort();
       await listener.drain(deadline);
       await flush();
       await service.close();

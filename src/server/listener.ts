@@ -30,6 +30,8 @@ export interface Listener {
 const KEEP_ALIVE_MS = 120_000;
 /** A training step opens thousands of connections at once. */
 const BACKLOG = 4096;
+/** An import may upload for an hour, so a request has no time limit; TCP probes find the clients that have vanished. */
+const SERVER_OPTIONS = { requestTimeout: 0, headersTimeout: 60_000, keepAlive: true, keepAliveInitialDelay: 30_000 };
 const PROBES = new Set(["/healthz", "/metrics"]);
 
 function logRequest(log: Logger, { incoming, outgoing }: HttpBindings, requestId: string): void {
@@ -49,6 +51,8 @@ function logRequest(log: Logger, { incoming, outgoing }: HttpBindings, requestId
 /** An HTTP server on a port or a socket file. */
 export async function listen({ address, identify, backend, log }: ListenerOptions): Promise<Listener> {
   const open = new Set<ServerResponse>();
+  /** Event streams have no end to wait for, and their clients connect again. */
+  const streams = new WeakSet<ServerResponse>();
   let draining = false;
 
   async function answer(request: Request, bindings: HttpBindings): Promise<Response> {
@@ -63,6 +67,10 @@ export async function listen({ address, identify, backend, log }: ListenerOption
       reply = errorReply(error);
     }
     if (reply.status >= 400) await discardBody(incoming);
+    if (reply.headers.get("content-type") === "text/event-stream") {
+      streams.add(outgoing);
+      if (draining) outgoing.destroy();
+    }
     if (draining && !outgoing.headersSent) outgoing.setHeader("connection", "close");
     return reply;
   }
@@ -70,8 +78,7 @@ export async function listen({ address, identify, backend, log }: ListenerOption
   const handle = getRequestListener((request, bindings) => answer(request, bindings as HttpBindings), {
     errorHandler: () => errorReply(new NearmissError("bad_request", "the request's URL or Host is malformed")),
   });
-  // No limit on the time for a whole request: an import may upload for an hour.
-  const server = createServer({ requestTimeout: 0, headersTimeout: 60_000 }, (incoming, outgoing) => {
+  const server = createServer(SERVER_OPTIONS, (incoming, outgoing) => {
     open.add(outgoing);
     outgoing.once("close", () => {
       open.delete(outgoing);
@@ -88,6 +95,7 @@ export async function listen({ address, identify, backend, log }: ListenerOption
     async drain(deadline) {
       draining = true;
       const closed = new Promise((resolve) => server.close(resolve));
+      for (const outgoing of open) if (streams.has(outgoing)) outgoing.destroy();
       const cut = (): void => server.closeAllConnections();
       deadline.addEventListener("abort", cut);
       if (deadline.aborted || open.size === 0) cut();

@@ -23,7 +23,11 @@ async function forward(owner: Owner, { incoming, outgoing, caller, body }: Bindi
   const reply = await sendRequest(owner.address, {
     method: incoming.method ?? "GET",
     path: incoming.url ?? "/",
-    headers: { ...headersOf(incoming), [CALLER_HEADER]: JSON.stringify(caller) },
+    headers: {
+      ...headersOf(incoming),
+      ...(body && { "content-length": body.length }),
+      [CALLER_HEADER]: JSON.stringify(caller),
+    },
     body: body ?? { [Symbol.asyncIterator]: () => incoming.iterator({ destroyOnReturn: false }) },
     signal: gone.signal,
   });
@@ -45,7 +49,9 @@ export function createRelay(attachment: Attachment): Backend {
     const { incoming } = given;
     // An upload is too large to keep, so it is the one request that cannot be sent twice.
     const isUpload = !hasJsonBody(incoming) && incoming.headers["content-type"] !== undefined;
-    const bindings = isUpload ? given : { ...given, body: await bodies.read(given) };
+    const bindings = { ...given };
+    if (given.caller.role === "anonymous") bindings.body = Buffer.alloc(0);
+    else if (!isUpload) bindings.body = await bodies.read(given);
     let owner = await attachment.owner();
     for (let attempt = 0; attempt < (isUpload ? 1 : ATTEMPTS); attempt++) {
       if (attempt > 0 || isUpload) owner = await attachment.recheck(owner);

@@ -15,7 +15,9 @@ function submit(
     ran.push(name);
     await tick();
   };
-  return admission.admit(items, signal, (turn) => Promise.all(Array.from({ length: items }, () => turn(step))));
+  return admission.admit(items, signal, ({ own, shared }) =>
+    Promise.all(Array.from({ length: items }, () => own(() => shared(step)))),
+  );
 }
 
 test("a single solution does not wait for a large batch", async () => {

@@ -23,8 +23,8 @@ export function registerRunCodeRoutes(api: Api, grader: Grader): void {
       overloadStatus: 504,
     },
     ({ body, signal, caller }) =>
-      grader.admission.admit(1, signal, (turn) =>
-        turn(() => runCode(api.service.sandbox, body, signal)).catch((error: unknown): RunCodeReply => {
+      grader.admission.admit(1, signal, ({ shared }) =>
+        shared(() => runCode(api.service.sandbox, body, signal)).catch((error: unknown): RunCodeReply => {
           signal.throwIfAborted();
           api.service.log.error({ request_id: caller.requestId, err: error }, "run_code failed");
           return { ...EMPTY_RUN, status: "SandboxError", message: messageOf(error) };

@@ -8,8 +8,13 @@ export interface AdmissionLimits {
   maxWaitingItems: number;
 }
 
-/** Runs a step of an admitted request when its turn comes. It rejects, unrun, if the client has gone by then. */
-export type Turn = <Result>(step: () => Promise<Result>) => Promise<Result>;
+/** The two queues that an admitted request's items go through. A step rejects, unrun, once the client has gone. */
+export interface Turns {
+  /** Takes a few of the request's items at a time. Waiting on the database here holds nobody else up. */
+  own<Result>(step: () => Promise<Result>): Promise<Result>;
+  /** The line for the sandbox, which all requests share. */
+  shared<Result>(step: () => Promise<Result>): Promise<Result>;
+}
 
 /**
  * The bounded queue in front of the sandbox. A request is taken or refused whole. Each has only a few steps in the
@@ -24,7 +29,7 @@ export class Admission {
 
   constructor(limits: AdmissionLimits, workers: number) {
     this.#limits = limits;
-    // More steps than workers, so that one is always ready while others load a suite or compare answers.
+    // More steps than workers, so that one is always ready while the answers of others are compared.
     this.#lanes = 2 * workers + 1;
     this.#line = new PQueue({ concurrency: this.#lanes });
   }
@@ -34,7 +39,7 @@ export class Admission {
     return { requests: this.#requests, items: this.#items };
   }
 
-  async admit<Result>(items: number, signal: AbortSignal, work: (turn: Turn) => Promise<Result>): Promise<Result> {
+  async admit<Result>(items: number, signal: AbortSignal, work: (turns: Turns) => Promise<Result>): Promise<Result> {
     const { maxBatch, maxWaitingRequests, maxWaitingItems } = this.#limits;
     if (items > maxBatch) {
       throw new NearmissError("too_large", `${items} items are over the limit of ${maxBatch} (NEARMISS_MAX_BATCH)`);
@@ -48,7 +53,10 @@ export class Admission {
     this.#requests++;
     this.#items += items;
     try {
-      return await work((step) => own.add(() => this.#line.add(step, { signal })));
+      return await work({
+        own: (step) => own.add(() => (signal.aborted ? Promise.reject(signal.reason) : step())),
+        shared: (step) => this.#line.add(step, { signal }),
+      });
     } finally {
       this.#requests--;
       this.#items -= items;

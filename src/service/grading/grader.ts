@@ -5,7 +5,7 @@ import { contentHash } from "../../domain/hash.js";
 import type { Program } from "../../domain/program.js";
 import { programOf, replyOf, runSuite } from "../../grade/grade-solution.js";
 import type { Service } from "../service.js";
-import { Admission, type AdmissionLimits, type Turn } from "./admission.js";
+import { Admission, type AdmissionLimits, type Turns } from "./admission.js";
 import { type GradeRequest, gradeRequestSchema } from "./grade-request.js";
 import { Recorder } from "./recorder.js";
 import { referenceTimes } from "./reference-times.js";
@@ -72,10 +72,10 @@ export class Grader {
   gradeEach(items: unknown[], terms: Terms): Promise<GradeResult[]> {
     const start = performance.now();
     const load = this.suites.loader();
-    return this.admission.admit(items.length, terms.signal, (turn) =>
+    return this.admission.admit(items.length, terms.signal, (turns) =>
       Promise.all(
         items.map(async (item) => {
-          const result = await this.#grade(item, load, turn, terms).catch((error: Error) => error);
+          const result = await this.#grade(item, load, turns, terms).catch((error: Error) => error);
           if (!terms.signal.aborted) this.#onResult(result, performance.now() - start);
           return result;
         }),
@@ -91,16 +91,18 @@ export class Grader {
     });
   }
 
-  async #grade(item: unknown, load: SuiteLoader, turn: Turn, terms: Terms): Promise<GradeReply> {
-    const first = await turn(async () => {
+  async #grade(item: unknown, load: SuiteLoader, { own, shared }: Turns, terms: Terms): Promise<GradeReply> {
+    const first = await own(async () => {
       const work = await this.#prepare(checkShape(gradeRequestSchema, item), load, terms);
-      const twin = work.key && this.#verdicts?.running(work.key);
-      return twin ? { work, twin } : this.#run(work, terms);
+      return shared<GradeReply | { work: Work; twin: Promise<unknown> }>(async () => {
+        const twin = work.key && this.#verdicts?.running(work.key);
+        return twin ? { work, twin } : this.#run(work, terms);
+      });
     });
     if (!("twin" in first)) return first;
     // The same code is already running. Waiting for it out of line leaves the workers to other solutions.
     await first.twin;
-    return turn(() => this.#run(first.work, terms));
+    return own(() => shared(() => this.#run(first.work, terms)));
   }
 
   async #prepare(request: GradeRequest, load: SuiteLoader, terms: Terms): Promise<Work> {

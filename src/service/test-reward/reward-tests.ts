@@ -70,14 +70,12 @@ export class TestRewarder {
 
   reward(request: Request, terms: Terms): Promise<Reply> {
     checkCount(request.tests.length);
-    return this.#grader.admission.admit(1, terms.signal, (turn) =>
-      turn(async () => {
-        const loaded = await this.#grader.suites.loader()(request);
-        return this.#reward(loaded, request.tests, terms).catch((error: unknown) => {
-          throw hideTestData(error, loaded, terms);
-        });
-      }),
-    );
+    return this.#grader.admission.admit(1, terms.signal, async ({ shared }) => {
+      const loaded = await this.#grader.suites.loader()(request);
+      return shared(() => this.#reward(loaded, request.tests, terms)).catch((error: unknown) => {
+        throw hideTestData(error, loaded, terms);
+      });
+    });
   }
 
   async #reward(loaded: LoadedSuite, given: unknown[], { signal, readsTests }: Terms): Promise<Reply> {
