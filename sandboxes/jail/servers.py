@@ -43,8 +43,10 @@ def _raise_stack_limit() -> None:
 
 
 def _environment(hash_seed: int) -> dict[str, str]:
-    threads = {name: "1" for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX")}
-    loader = {name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ}
+    threads = {name: "1" for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")}
+    # Symbols that are bound on first use would be bound again in every child.
+    loader = {"LD_BIND_NOW": "1", "MALLOC_ARENA_MAX": "1"}
+    loader.update({name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ})
     python = {"PYTHONHASHSEED": str(hash_seed), "PYTHONUTF8": "1", "PYTHONUSERBASE": site.getuserbase()}
     return {"PATH": "/usr/local/bin:/usr/bin:/bin", "LANG": "C.UTF-8", "TZ": "UTC", **threads, **loader, **python}
 

@@ -10,6 +10,8 @@ from operator import length_hint
 from types import CodeType
 from typing import Any, NoReturn
 
+from .interpreter import SAMPLE, rehearse
+
 _STEP, _HITS, _HIT = "__step__", "__hits__", "__hit__"
 _AT: dict[str, Any] = {"lineno": 1, "col_offset": 0, "end_lineno": 1, "end_col_offset": 0}
 _LOAD = ast.Load()
@@ -123,3 +125,6 @@ class Probe:
 def _prepend(body: list[ast.stmt], statement: ast.stmt) -> None:
     has_docstring = bool(body) and type(body[0]) is ast.Expr and type(body[0].value) is ast.Constant
     body.insert(int(has_docstring), statement)
+
+
+rehearse(lambda: Probe({"coverage": True}).compile(SAMPLE, "sample.py"))

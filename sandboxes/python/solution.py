@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import _thread
 from typing import NoReturn
 
 from . import streams
 from .calls import CallCases
 from .cases import compile_solution, end_with, run_cases
+from .interpreter import SAMPLE, rehearse
+from .program import FILENAME, Program
 from .stdio import StdioCases
-from .values import loads
-
-# Threads would otherwise get stacks as large as the main one.
-_thread.stack_size(16 << 20)
-streams.reopen(with_stderr=False)
+from .values import dumps, loads
 
 
 def run(payload: bytes) -> NoReturn:
@@ -25,3 +22,13 @@ def run(payload: bytes) -> NoReturn:
         end_with(program)
     runner = (StdioCases if task["kind"] == "stdio" else CallCases)(program, task)
     run_cases(task, lines, runner.run, program.sharing.left_no_trace, task["cpuMs"] / 1000)
+
+
+def _sample_call() -> None:
+    program = Program(SAMPLE, FILENAME, 0)
+    dumps(CallCases(program, {"entryPoint": "sample"}).run(b'[[[1.5, {"$float": "2.0"}]], {}]'))
+    program.sharing.left_no_trace()
+    streams.reopen(with_stderr=False)
+
+
+rehearse(_sample_call)

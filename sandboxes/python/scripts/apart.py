@@ -10,10 +10,12 @@ from collections.abc import Iterator
 from types import ModuleType
 from typing import Any, NoReturn
 
-from .. import solution, streams  # noqa: F401  (`solution` prepares the interpreter)
+from .. import streams
 from ..cases import Outcome, end_with, run_cases
+from ..interpreter import SAMPLE, rehearse
 from ..program import describe
-from ..values import loads
+from ..values import dumps, loads
+from .graph import Graph
 from .link import Link
 from .prompt import compile_helpers
 from .proxy import CallableProxy, Proxy, awaited
@@ -155,3 +157,16 @@ def run(payload: bytes) -> NoReturn:
     streams.keep_copies()
     side = _ScriptSide(task)
     run_cases(task, lines, side.run_case, lambda: side.may_go_on, task["cpuMs"] / 1000)
+
+
+def _sample_script() -> None:
+    task = {"seed": 0, "prompt": SAMPLE, "entryPoint": "other"}
+    side = _ScriptSide(task)
+    script = Script("assert sample([1.5]) != candidate", compile_helpers(SAMPLE, None), task)
+    script.prepare()
+    proxy = Graph(side).unpack([{"$mine": [1, "function", True, None]}, []])
+    dumps(Graph(side).pack((proxy, [script.run(script.visible({}, (proxy,)))])))
+    streams.reopen(with_stderr=False)
+
+
+rehearse(_sample_script)

@@ -8,7 +8,7 @@ import linecache
 from types import FunctionType
 from typing import Any, NoReturn
 
-from .. import solution, streams  # noqa: F401  (`solution` prepares the interpreter)
+from .. import streams
 from ..cases import Outcome, compile_solution, end_with, run_cases
 from ..program import FILENAME, Program, failure, find_entry_point
 from ..values import loads
@@ -60,6 +60,7 @@ def run(payload: bytes) -> NoReturn:
     settings, line = payload.split(b"\n")[:2]
     task = loads(settings)
     streams.keep_copies()
+    streams.reopen()
     program = compile_solution(task)
     if not isinstance(program, Program):
         end_with(program)

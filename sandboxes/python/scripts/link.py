@@ -7,6 +7,8 @@ import json
 import sys
 from _thread import RLock  # type: ignore[attr-defined,unused-ignore]
 from abc import ABC, abstractmethod
+from functools import cached_property
+from io import BufferedReader, FileIO
 from typing import Any, NoReturn
 
 from ..cases import LINK
@@ -25,10 +27,13 @@ _TEST_LIBRARIES = ("unittest", "pytest", "python", "__main__", "solution")
 
 class Link(ABC):
     def __init__(self) -> None:
-        self._lines = open(LINK, "rb", closefd=False)
         self._turn = RLock()
         self.exported: dict[int, Any] = {}
         self._error_classes: dict[str, type] = {}
+
+    @cached_property
+    def _lines(self) -> BufferedReader:
+        return BufferedReader(FileIO(LINK, "r", False))
 
     @abstractmethod
     def perform(self, operation: str, operands: list[Any]) -> Any: ...

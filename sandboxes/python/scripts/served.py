@@ -14,11 +14,13 @@ from time import thread_time
 from types import ModuleType
 from typing import Any, NoReturn
 
-from .. import solution, streams  # noqa: F401  (`solution` prepares the interpreter)
+from .. import streams
 from ..calls import STREAM_NAMES
-from ..cases import compile_solution, other_threads_micros
-from ..program import Program, failure, find_entry_point
-from ..values import loads
+from ..cases import Outcome, compile_solution, other_threads_micros
+from ..interpreter import SAMPLE, rehearse
+from ..program import FILENAME, Program, failure, find_entry_point
+from ..values import dumps, loads
+from .graph import Graph
 from .link import Link
 from .proxy import ARITHMETIC, ORDERINGS
 
@@ -65,10 +67,10 @@ class _ScriptIterator:
 
 
 class _SolutionSide(Link):
-    def __init__(self, task: dict[str, Any]) -> None:
+    def __init__(self, task: dict[str, Any], program: Program | Outcome) -> None:
         super().__init__()
         self._task = task
-        self._program = compile_solution(task)
+        self._program = program
         self._namespace: dict[str, Any] = {}
         self._copied_classes: set[str] = set()
         self._callbacks: dict[int, Any] = {}
@@ -175,6 +177,20 @@ class _SolutionSide(Link):
 
 def run(payload: bytes) -> NoReturn:
     streams.keep_copies()
-    side = _SolutionSide(loads(payload))
+    task = loads(payload)
+    side = _SolutionSide(task, compile_solution(task))
     while True:
         side.answer(*side.receive())
+
+
+def _sample_call() -> None:
+    program = Program(SAMPLE, FILENAME, 0)
+    side = _SolutionSide({}, program)
+    graph = Graph(side)
+    args = graph.unpack(Graph(side).pack(([1.5],)))
+    function = find_entry_point(program.load(), "sample")
+    dumps(graph.pack((function, side.perform("call", [function, args, ()]))))
+    streams.reopen(with_stderr=False)
+
+
+rehearse(_sample_call)
