@@ -12,6 +12,8 @@ export const evolveSettingsSchema = z.object({
   validity: z.boolean().default(true),
   /** The share of each problem's solutions that evolve does not see, so that `audit` can score on them. */
   holdout: z.number().min(0).max(0.9).default(0),
+  /** Start from the imported tests, and not from the latest suite. */
+  restart: z.boolean().optional(),
   method: z.enum(["default", "robusttests", "evolvecoder"]).default("default"),
   model: z.string().min(1).optional(),
   job_tokens: z.int().positive().optional(),

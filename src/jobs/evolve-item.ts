@@ -4,15 +4,18 @@ import type { Input, ScriptTest } from "../domain/test.js";
 import { evolveProblem } from "../evolve/evolve-problem.js";
 import type { Chat } from "../model/chat.js";
 import type { Sandbox } from "../sandbox/run.js";
-import { inputId, readDisabledTests } from "../store/curation.js";
+import { inputId, readDisabledTests, testId } from "../store/curation.js";
 import type { ItemResult } from "../store/job-records.js";
-import { readProblem } from "../store/problems.js";
+import { readProblem, type StoredProblem } from "../store/problems.js";
 import { preparePublication, wasEvolved } from "../store/publish.js";
-import { type Rollout, readRollouts } from "../store/rollouts.js";
+import { readReport } from "../store/reports.js";
+import { type KeptRollout, readRollouts } from "../store/rollouts.js";
 import type { Store } from "../store/store.js";
+import { readSuite, resolveSuite } from "../store/suites.js";
 import { type Claim, endItem, lockOpenItem } from "./item-states.js";
 import { outlastOutage } from "./outlast-outage.js";
 import type { Queue } from "./queue.js";
+import { type History, startingTests } from "./starting-suite.js";
 
 export interface ItemContext {
   store: Store;
@@ -22,46 +25,77 @@ export interface ItemContext {
   chat?: Chat;
 }
 
-function resultOf(report: EvolveReport, version: number, rollouts: (Rollout & { id: string })[]): ItemResult {
+function resultOf(report: EvolveReport, version: number, rollouts: KeptRollout[]): ItemResult {
   const { outcome, flags, tests_before, tests_after, faults } = report;
   const caught = faults.filter(({ killed_by }) => killed_by.length > 0);
-  // One that the starting suite already caught was named by the job that made that suite.
-  const newlyCaught = new Set(caught.filter(({ caught_in }) => caught_in !== 0).map(({ id }) => id));
+  const caughtIds = new Set(caught.map(({ id }) => id));
   return {
     ...{ outcome, version, flags, tests_before, tests_after },
     faults: faults.length,
     caught_before: faults.filter(({ caught_in }) => caught_in === 0).length,
     caught_after: caught.length,
     exposed_rollouts: rollouts
-      .filter(({ id, passed, total }) => passed === total && newlyCaught.has(id))
+      .filter(({ id, passed, total }) => passed === total && caughtIds.has(id))
       .map(({ id }) => id),
+  };
+}
+
+async function readHistory(
+  store: Store,
+  { ref, problemKey }: Claim,
+): Promise<History & { base: StoredProblem; rollouts: KeptRollout[] }> {
+  // In this order, a rollout that comes in between is evolved against twice, rather than never.
+  const base = await readProblem(store, ref);
+  const rollouts = await readRollouts(store, problemKey);
+  const { problem, summary, version } = base;
+  const imported =
+    summary.imported === version
+      ? problem
+      : await readSuite(store, (await resolveSuite(store, ref, summary.imported)).hash);
+  const seen = (await readReport(store, { ...ref, version }))?.seen ?? [];
+  return {
+    base,
+    rollouts,
+    problem,
+    imported: imported.tests,
+    seen,
+    disabled: await readDisabledTests(store, problemKey),
   };
 }
 
 /** Gives false where the problem gained a version meanwhile, so that nothing was published. */
 async function evolveLatest(claim: Claim, { store, queue, sandbox, signal, chat }: ItemContext): Promise<boolean> {
-  const { ref, settings, problemKey, itemId } = claim;
-  const [base, rollouts, disabled] = await outlastOutage(signal, async () => {
-    // In this order, a rollout that comes in between is evolved against twice, rather than never.
-    const stored = await readProblem(store, ref);
-    return [stored, await readRollouts(store, problemKey), await readDisabledTests(store, problemKey)] as const;
-  });
+  const { ref, settings, itemId } = claim;
+  const { base, rollouts, ...history } = await outlastOutage(signal, () => readHistory(store, claim));
+  const tests = await startingTests(sandbox, history, settings, signal);
+  const start = { ...base.problem, tests };
   const known = new Set(base.problem.solutions.map(solutionId));
   const graded = rollouts.filter(({ id }) => !known.has(id));
   const solutions = [
     ...base.problem.solutions,
     ...graded.map(({ language, code }): Solution => ({ language, code, source: "graded" })),
   ];
-  const inputs = new Set(disabled.map(({ input_id }) => input_id));
+  const inputs = new Set(history.disabled.map(({ input_id }) => input_id));
   const isDisabled = inputs.size > 0 ? (test: Input | ScriptTest) => inputs.has(inputId(test)) : undefined;
 
-  const evolved = await evolveProblem({ ...base.problem, solutions }, settings, { sandbox, signal, chat, isDisabled });
+  const evolved = await evolveProblem({ ...start, solutions }, settings, { sandbox, signal, chat, isDisabled });
   signal.throwIfAborted();
 
-  const { report } = evolved;
+  const { report, suite = start } = evolved;
+  const imported = new Set(history.imported.map(testId));
+  const buildsOnLast =
+    !settings.restart && (tests === base.problem.tests || tests.some((test) => !imported.has(testId(test))));
   const seen = [...new Set(solutions.map(solutionId))].filter((id) => !report.held_out.includes(id));
   return outlastOutage(signal, async () => {
-    const publish = await preparePublication(store, { ...evolved, dataset: ref.dataset, base, settings, seen });
+    const publish = await preparePublication(store, {
+      ...evolved,
+      suite,
+      dataset: ref.dataset,
+      base,
+      settings,
+      seen,
+      buildsOnLast,
+    });
     return store.transaction(async (tx) => {
       const job = await lockOpenItem(tx, claim);
       if (!job) return true;

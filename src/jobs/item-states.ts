@@ -43,8 +43,7 @@ export function claimItem(store: Store, queue: Queue): Promise<Claim | undefined
         .innerJoin(datasets, eq(datasets.key, problems.dataset_key))
         .where(eq(jobItems.id, itemId));
       if (!found) {
-        // Its dataset has been deleted.
-        await queue.remove(tx, [itemId]);
+        await queue.removeOrphans(tx);
         continue;
       }
       const { item, settings, force, dataset, id } = found;

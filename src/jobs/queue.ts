@@ -21,6 +21,8 @@ export interface Queue {
   /** Offers it again in a second. */
   retry(tx: Transaction, id: string): Promise<void>;
   remove(tx: Transaction, ids: string[]): Promise<void>;
+  /** Removes the queue jobs whose dataset has been deleted. */
+  removeOrphans(tx: Transaction): Promise<void>;
 }
 
 function adapt({ query }: Connection): PgBoss.Db {
@@ -49,6 +51,13 @@ export async function openQueue(store: Store): Promise<Queue> {
     },
     take: async (tx) => (await boss.fetch(QUEUE, { batchSize: 1, db: adapt(tx) }))[0]?.id,
     retry: (tx, id) => boss.fail(QUEUE, id, {}, { db: adapt(tx) }),
+    async removeOrphans({ query }) {
+      await query(
+        "delete from pgboss.job j where name = $1 and not exists (select from job_items i where i.id = j.id)",
+        [QUEUE],
+        "array",
+      );
+    },
     async remove(tx, ids) {
       if (ids.length > 0) await boss.deleteJob(QUEUE, ids, { db: adapt(tx) });
     },

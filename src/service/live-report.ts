@@ -2,7 +2,7 @@ import type { ProblemRef } from "../domain/problem-ref.js";
 import { testId } from "../store/curation.js";
 import { findDataset } from "../store/datasets.js";
 import { listSuspectTests, readLiveCounts, type VersionCounts } from "../store/live-counts.js";
-import { type Rollout, readRollouts } from "../store/rollouts.js";
+import { type KeptRollout, readRollouts } from "../store/rollouts.js";
 import { readSuite, resolveSuite } from "../store/suites.js";
 import type { Service } from "./service.js";
 import { type TestView, viewTest } from "./test-view.js";
@@ -21,7 +21,7 @@ export interface SuspectTest {
 export interface LiveReport {
   versions: VersionCounts[];
   suspect_tests: SuspectTest[];
-  rollouts: (Rollout & { id: string })[];
+  rollouts: KeptRollout[];
 }
 
 /** Of a dataset, or of one problem, worst first. Tests that the latest suite no longer has are left out. */

@@ -10,7 +10,14 @@ import { packagePath } from "../domain/package-path.js";
 export type ThreadRequest = { text: string; params: unknown[]; rows: "array" | "object" } | "close";
 export type ThreadReply = { rows: unknown[] } | { error: string; code?: string; fatal: boolean } | { notice: string };
 
-const SETTINGS = ["shared_buffers=64MB", "work_mem=32MB", "max_wal_size=256MB", "min_wal_size=32MB"];
+// A foreign key's check keeps its first plan. A scan, chosen while its table was small, would make an import quadratic.
+const SETTINGS = [
+  "enable_seqscan=off",
+  "shared_buffers=64MB",
+  "work_mem=32MB",
+  "max_wal_size=256MB",
+  "min_wal_size=32MB",
+];
 
 function templateFolder(): string {
   const entry = createRequire(import.meta.url).resolve("@electric-sql/pglite");

@@ -16,7 +16,10 @@ const FLUSH_BYTES = 4 * 1024 * 1024;
 const FLUSH_ROWS = 250;
 
 function titleOf({ statement, prompt, entry_point }: Problem): string {
-  const text = (statement ?? prompt ?? entry_point ?? "").slice(0, TITLE_LENGTH * 4);
+  // A prompt says what it wants in its last docstring or comment.
+  const source = statement ?? prompt ?? entry_point ?? "";
+  const comment = [...source.slice(0, 20_000).matchAll(/("""|'''|\/\*+)([\s\S]*?)(?:"""|'''|\*\/)/g)].at(-1)?.[2];
+  const text = ((source === prompt && comment) || source).slice(0, TITLE_LENGTH * 4);
   return text.replace(/\s+/g, " ").trim().slice(0, TITLE_LENGTH);
 }
 

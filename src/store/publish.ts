@@ -18,7 +18,9 @@ export interface Evolved {
   settings: EvolveSettings;
   /** Ids of the solutions that evolve was shown. */
   seen: string[];
-  suite?: Suite;
+  /** Whether it started from what the last evolve left, and so keeps that one's gains. */
+  buildsOnLast: boolean;
+  suite: Suite;
   report: EvolveReport;
   additions?: Additions;
 }
@@ -40,15 +42,20 @@ export async function wasEvolved({ db }: Connection, problemKey: number, setting
   return (await db.$count(problems, and(eq(problems.key, problemKey), isEvolved(settings)))) > 0;
 }
 
-function summaryColumns({ report, base }: Evolved): Partial<typeof problems.$inferInsert> {
+const GAINS: EvolveReport["outcome"][] = ["unchanged", "pruned", "extended", "hardened"];
+
+/** A second run that adds nothing does not undo what the first one gained. */
+function bestOutcome(now: EvolveReport["outcome"], earlier: EvolveReport["outcome"] | null): EvolveReport["outcome"] {
+  if (!earlier || (now === "flagged" && earlier !== "hardened")) return now;
+  return GAINS.indexOf(earlier) > GAINS.indexOf(now) ? earlier : now;
+}
+
+function summaryColumns({ report, base, buildsOnLast }: Evolved): Partial<typeof problems.$inferInsert> {
   const caught = (faults: FaultReport[]): number => faults.filter(({ killed_by }) => killed_by.length > 0).length;
   const wrong = report.faults.filter(({ origin }) => origin === "wrong");
   const right = report.references.filter(({ voted }) => !voted).length;
-  const earlier = base.summary.outcome;
-  // A second run that adds nothing does not undo what the first one gained.
-  const keepsEarlier = earlier === "hardened" || (report.outcome === "unchanged" && earlier && earlier !== "flagged");
   return {
-    outcome: keepsEarlier ? earlier : report.outcome,
+    outcome: bestOutcome(report.outcome, buildsOnLast ? base.summary.outcome : null),
     flags: [...new Set(report.flags.map(({ kind }) => kind))],
     faults: report.faults.length,
     faults_caught: caught(report.faults),
@@ -71,7 +78,7 @@ export async function preparePublication(
 ): Promise<(tx: Transaction) => Promise<number | undefined>> {
   const { dataset, base, settings, seen, suite, report, additions } = evolved;
   const drafts: Drafts = new Map();
-  const next = suite && { problem_key: base.key, suite: draftSuite(drafts, suite), tests: suite.tests.length };
+  const next = { problem_key: base.key, suite: draftSuite(drafts, suite), tests: suite.tests.length };
   const added =
     additions &&
     draft(drafts, {
@@ -84,8 +91,7 @@ export async function preparePublication(
   return async (tx) => {
     if (!(await lockAtVersion(tx, base.key, base.version))) return undefined;
     const ref = { dataset, id: base.problem.id };
-    const version =
-      next && next.suite !== base.hash ? await addVersion(tx, ref, { ...next, origin: "evolve" }) : base.version;
+    const version = next.suite !== base.hash ? await addVersion(tx, ref, { ...next, origin: "evolve" }) : base.version;
     const [row] = await tx.db
       .insert(reports)
       .values({

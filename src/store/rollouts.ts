@@ -14,6 +14,8 @@ export interface Rollout {
   total: number;
 }
 
+export type KeptRollout = Rollout & { id: string };
+
 /** Adds rollouts to a problem's sample, and cuts it to `cap`: the highest pass rates stay, and of those the newest. */
 export async function keepRollouts(store: Store, ref: ProblemRef, graded: Rollout[], cap: number): Promise<void> {
   if (graded.length === 0) return;
@@ -47,7 +49,7 @@ export async function keepRollouts(store: Store, ref: ProblemRef, graded: Rollou
 }
 
 /** In an order that does not depend on when they came. */
-export async function readRollouts({ db }: Connection, problemKey: number): Promise<(Rollout & { id: string })[]> {
+export async function readRollouts({ db }: Connection, problemKey: number): Promise<KeptRollout[]> {
   const { id, language, code, version, passed, total } = rollouts;
   return db
     .select({ id, language, code, version, passed, total })

@@ -94,6 +94,7 @@ export function registerEvolveCommand(program: Command): void {
     )
     .option("--no-validity", "admit every input that a reference answers, to measure what the checks are worth")
     .option("--problem <id>", "evolve only this problem; may be repeated", collect)
+    .option("--restart", "start from the imported tests, and not from the latest suite")
     .option("--force", "also evolve problems that were already evolved with these settings")
     .option("--model <name>", "also ask this model, at OPENAI_BASE_URL with OPENAI_API_KEY")
     .addOption(

@@ -1,4 +1,4 @@
-import { type Command, Option } from "commander";
+import { Command, Option } from "commander";
 import { JOB_STATES, type Job } from "../../store/job-records.js";
 import { type ClientOptions, defineClientCommand, defineCommand, wholeNumber } from "../define-command.js";
 import { followJob, reportJob } from "../follow-job.js";
@@ -10,7 +10,7 @@ import { addRunJobOptions, type RunJobOptions, runJob } from "./evolve.js";
 export function registerJobCommands(program: Command): void {
   const jobs = defineCommand(program, "jobs", {
     summary: "list, show, watch, cancel and resume evolve jobs",
-    examples: ["nearmiss jobs list", "nearmiss jobs watch 3"],
+    examples: ["nearmiss jobs", "nearmiss jobs watch 3"],
   });
 
   const about = (verb: string, summary: string): Command =>
@@ -20,7 +20,7 @@ export function registerJobCommands(program: Command): void {
       wholeNumber(1),
     );
 
-  defineClientCommand(jobs, "list", {
+  const list = defineClientCommand(new Command().copyInheritedSettings(jobs), "list", {
     summary: "list jobs, newest first",
     examples: ["nearmiss jobs list --state running"],
   })
@@ -34,6 +34,8 @@ export function registerJobCommands(program: Command): void {
         return options.json ? printJson(reply) : printJobs(reply.jobs);
       }),
     );
+
+  jobs.addCommand(list, { isDefault: true });
 
   about("show", "show a job's results so far").action((id: number, options: ClientOptions) =>
     withClient(options, async (client) => reportJob(client, await client.get<Job>(`/jobs/${id}`), options)),

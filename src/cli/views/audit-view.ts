@@ -90,7 +90,7 @@ function printUnseen({ unseen, solutions_from }: AuditTotals): void {
   }
   heading("No figure here is on unseen solutions");
   if (solutions_from === "given") print("Evolve saw every solution of the file.");
-  else print('Give --solutions FILE, or hide some from the first evolve with "nearmiss evolve --holdout 0.3".');
+  else print('Give --solutions FILE, or hide some with "nearmiss evolve DATASET --restart --holdout 0.3".');
 }
 
 export function printAudit({ dataset, totals, problems }: Audit): void {

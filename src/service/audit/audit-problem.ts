@@ -104,8 +104,14 @@ export async function auditProblem(
   const ref = { dataset, id: problem.id };
   const imported = await resolveSuite(store, ref, summary.imported);
   const suites = { before: imported.hash === hash ? problem : await readSuite(store, imported.hash), after: problem };
-  const reports = (await listReports(store, key)).filter(
+  const runs = (await listReports(store, key)).filter(
     (run) => run.version >= imported.version && run.version <= version,
+  );
+  const reports = runs.slice(
+    Math.max(
+      0,
+      runs.findLastIndex(({ settings }) => settings.restart),
+    ),
   );
   const first = reports[0]?.report;
   const lastRun = reports.at(-1);
