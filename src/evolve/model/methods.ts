@@ -32,13 +32,6 @@ function voices(search: Search): number {
   return new Set([...search.references, ...search.pool.filter((subject) => subject.witness)]).size;
 }
 
-/** Whether the free search had to guess at what is legal. */
-function isInDoubt(search: Search): boolean {
-  const found = search.trials.filter((trial) => !trial.given);
-  const guessed = found.some((trial) => trial.assessment.standing !== "stated" || !trial.legal);
-  return guessed || !found.length || search.setbacks.length > 0;
-}
-
 function nearMisses(search: Search): number {
   const [early, ever] = [caughtBy(search.trials.filter((trial) => trial.given)), caughtBy(admitted(search))];
   return [...ever].filter((subject) => subject.origin !== "mutant" && !early.has(subject)).length;
@@ -49,7 +42,8 @@ async function freeSearchFirst(search: Search, model: Consultation, samples: num
   const suspects = (): ReturnType<typeof survivors> => survivors(search).filter((subject) => !subject.witness);
   const helpers = search.problem;
   await runRounds(search);
-  const note = isInDoubt(search) ? await writeValidator(search, model) : undefined;
+  // Also where every limit was read: a guarantee can hide in the story, and nothing but a reader would notice.
+  const note = await writeValidator(search, model);
   if (!search.voting && voices(search) < ENOUGH_VOICES)
     await addSolutions(search, await sampleSolutions(search, model, samples));
   if (nearMisses(search) < ENOUGH_NEAR_MISSES) await writeFaults(search, model);
