@@ -9,11 +9,20 @@ const SUSPECTS_PER_PROMPT = 6;
 const PROMPTS_PER_ROUND = 2;
 const INPUTS_PER_PROMPT = 15;
 
-/** Known faults first. A solution with no label that has survived is most likely right, so those come last. */
-export function likeliestFaults(subjects: Subject[]): Subject[] {
-  const rank = ({ origin, witness }: Subject): number =>
-    witness ? 3 : origin === "mutant" ? 2 : Number(origin === "model");
-  return subjects.toSorted((a, b) => rank(a) - rank(b));
+/** Most mutants that outlive the free search are equivalent to the reference, so few are worth their tokens. */
+const MAX_MUTANTS = 6;
+/** The same goes for rollouts with no label. */
+const MAX_ROLLOUTS = 6;
+
+/** The survivors that are worth showing, known faults first. The model's own honest solutions are not among them. */
+export function likelyFaults(search: Search): Subject[] {
+  const alive = survivors(search);
+  const known = alive.filter(({ origin, witness }) => origin !== "mutant" && !witness);
+  return [
+    ...known.toSorted((a, b) => Number(a.origin === "model") - Number(b.origin === "model")),
+    ...alive.filter(({ parent }) => parent && parent === search.references[0]?.id).slice(0, MAX_MUTANTS),
+    ...alive.filter(({ origin, witness }) => witness && origin !== "model").slice(0, MAX_ROLLOUTS),
+  ];
 }
 
 /**
@@ -44,6 +53,6 @@ export async function directTests(
     for (const subject of groups.filter((_, at) => replies[at]).flat()) shown.add(subject);
     const proposals = replies.flatMap((inputs) => inputs ?? []).map((input) => ({ input, proposer: "directed" }));
     const kills = proposals.length ? await playRound(search, proposals) : 0;
-    if (options.untilBarren && (!kills || !survivors(search).length)) return;
+    if (options.untilBarren && !kills) return;
   }
 }

@@ -2,9 +2,9 @@ import type { EvolveSettings } from "../../domain/evolve-settings.js";
 import type { EvolveResult } from "../finish-search.js";
 import { addSolutions } from "../pool.js";
 import { runRounds } from "../rounds.js";
-import { admitted, caughtBy, raiseFlag, type Search, survivors } from "../search.js";
+import { admitted, caughtBy, raiseFlag, type Search, type Subject, survivors } from "../search.js";
 import type { Consultation } from "./consultation.js";
-import { directTests, likeliestFaults } from "./directed-tests.js";
+import { directTests, likelyFaults } from "./directed-tests.js";
 import { playMatrixRounds } from "./matrix-rounds.js";
 import { writeGenerator } from "./write-generator.js";
 import { sampleSolutions, writeFaults } from "./write-solutions.js";
@@ -39,7 +39,7 @@ function nearMisses(search: Search): number {
 
 /** The free search first. Each step after it is taken only if there is something left for it to do. */
 async function freeSearchFirst(search: Search, model: Consultation, samples: number): Promise<(string | undefined)[]> {
-  const suspects = (): ReturnType<typeof survivors> => survivors(search).filter((subject) => !subject.witness);
+  const suspects = (): Subject[] => likelyFaults(search);
   const helpers = search.problem;
   await runRounds(search);
   // Also where every limit was read: a guarantee can hide in the story, and nothing but a reader would notice.
@@ -52,9 +52,7 @@ async function freeSearchFirst(search: Search, model: Consultation, samples: num
 
   const alive = survivors(search).length;
   const rounds = Math.min(DIRECTED_ROUNDS, search.settings.rounds);
-  const worthShowing = (): ReturnType<typeof survivors> =>
-    suspects().length ? likeliestFaults(survivors(search)) : [];
-  await directTests(search, model, { rounds, suspects: worthShowing, untilBarren: true });
+  await directTests(search, model, { rounds, suspects, untilBarren: true });
   // Inputs that killed are good parents, and may shrink.
   if (survivors(search).length < alive) await runRounds(search, 1);
   return [note];
@@ -63,7 +61,9 @@ async function freeSearchFirst(search: Search, model: Consultation, samples: num
 async function robustTests(search: Search, model: Consultation): Promise<(string | undefined)[]> {
   await writeFaults(search, model, { caughtOnly: true });
   const note = await writeValidator(search, model);
-  const suspects = (): Search["pool"] => likeliestFaults([...new Set([...survivors(search), ...search.pool])]);
+  const suspects = (): Subject[] => [
+    ...new Set([...likelyFaults(search), ...search.pool.filter((subject) => !subject.witness)]),
+  ];
   await directTests(search, model, { rounds: search.settings.rounds, suspects, untilBarren: false });
   return [note];
 }

@@ -2,6 +2,8 @@ import type { Source } from "./operator.js";
 import { type Edit, field, namedChildren } from "./tree.js";
 
 const NEVER_NEGATIVE = /^(?:len|abs|Math\.abs)\([^()]*\)$|\.(?:length|size\(\)|count\([^()]*\))$/;
+/** A set of a set, a float of a literal, and a clamp on `n - 1`, which is mostly an index. */
+const IDLE_WRAPPING = /set\(set\(|float\(\d+\)|^(?:Math\.)?(?:abs\(.* - \d|max\(.* - \d, 0)\)$/;
 
 /** `len(a) <= 0` says the same as `len(a) == 0`, and so does `n % 2 >= 1` as `n % 2 == 1`. */
 function isSameComparison({ node, text }: Edit, { language }: Source): boolean {
@@ -19,7 +21,7 @@ function isSameComparison({ node, text }: Edit, { language }: Source): boolean {
 /** Whether the edit plainly changes nothing, or only repeats what another operator does. */
 export function isEquivalent(edit: Edit, source: Source): boolean {
   const { node, text } = edit;
-  if (text === node.text || /set\(set\(|float\(\d+\)/.test(text)) return true;
+  if (text === node.text || IDLE_WRAPPING.test(text)) return true;
   const addsZero = text === "0" && /^[+-]$/.test(node.parent?.children[1]?.type ?? "");
   return addsZero || isSameComparison(edit, source);
 }

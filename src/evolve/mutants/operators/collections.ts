@@ -8,7 +8,8 @@ export const collection: Operator = {
     python: {
       "set(A)": ["list(A)"],
       "sorted(A)": ["sorted(set(A))"],
-      "len(A)": ["len(set(A))"],
+      "len(L)": ["len(set(L))"],
+      "len(S)": ["len(set(S))"],
       "sum(A)": ["sum(set(A))"],
       "A.count(B)": ["int(B in A)"],
       "L.append(B)": ["B in L or L.append(B)"],
