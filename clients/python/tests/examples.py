@@ -1,4 +1,4 @@
-"""The tests need NEARMISS_URL and NEARMISS_TOKEN of a server that holds this problem as `client:double`."""
+"""What the tests share. test/clients/python.test.ts starts their server, with small limits and this problem."""
 
 PROBLEM = "client:double"
 TESTS = [{"input": "2\n", "output": "4\n"}, {"input": "5\n", "output": "10\n"}]
