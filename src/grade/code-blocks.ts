@@ -7,7 +7,7 @@ export interface Block {
 }
 
 const THINK_OPENER = /^[ \t]{0,8}<(think|thinking|reasoning)>/gm;
-const THINK_TAG = /(?<!["'`])<(\/?)(?:think|thinking|reasoning)>/;
+const THINK_TAG = /(["'`]?)<(\/?)(?:think|thinking|reasoning)>/;
 const FINAL_CHANNEL = "<|channel|>final<|message|>";
 const END_OF_TURN = /(?:<\|\w{1,20}\|>|<\/s>|<｜end▁of▁sentence｜>|<end_of_turn>|<eos>)$/;
 const ANSWER_TAG = /^<\/?(?:answer|solution|code)>|<\/(?:answer|solution|code)>$/gm;
@@ -20,7 +20,7 @@ export function answerText(completion: string): string {
   if (text.includes(FINAL_CHANNEL)) text = text.slice(text.lastIndexOf(FINAL_CHANNEL) + FINAL_CHANNEL.length);
   // Chat templates often put the opening tag in the prompt.
   const firstTag = THINK_TAG.exec(text);
-  if (firstTag?.[1]) text = text.slice(firstTag.index + firstTag[0].length);
+  if (firstTag?.[2] && !firstTag[1]) text = text.slice(firstTag.index + firstTag[0].length);
   let answer = "";
   let from = 0;
   for (const opener of text.matchAll(THINK_OPENER)) {

@@ -103,7 +103,9 @@ function supportingBlocks(blocks: Block[], chosen: Block, language: Language): B
     const names = top.filter((line) => !IMPORT.test(line)).map((line) => definedName(line, language));
     if (block === chosen || names.some((name) => name === undefined || own.has(name))) return false;
     if (names.length === 0) return top.some((line) => words.has(line.trim().split(/\W/).at(-1) || " "));
-    return names.filter((name) => lacking.delete(name ?? "")).length > 0;
+    const needed = names.filter((name) => lacking.delete(name ?? "")).length > 0;
+    if (needed) for (const word of block.lines.join("\n").split(/\W+/)) words.add(word);
+    return needed;
   };
   return blocks.toReversed().filter(supports).reverse();
 }

@@ -7,7 +7,9 @@ const LONGEST_SENTENCE = 600;
 
 /** `5*10^-7`, `10^-6`, `1e-6`, `0.000001`, and `10 - 6`, which is what a scraped superscript leaves. */
 const SMALL_NUMBER =
-  /(?<![\d.])(?:(?:(\d) ?\* ?)?10 ?\^? ?\(? ?- ?(\d{1,2})|(\d(?:\.\d+)?e-\d{1,2}|0\.0*[1-5]))(?!\.?\d)/g;
+  /(?<![\d.])(?:(?:(\d) ?\* ?)?10 ?\^? ?\(? ?- ?(\d{1,2})|(\d(?:\.\d+)?e-\d{1,2}|0\.0*[1-5]))(?!\.?\d| ?\*| ?(?:<|≤|\\le))/g;
+const LEADS_A_BOUND =
+  /(?:\b(?:exceed\w*|most|within|than|over|under|to|of|below|is|be|errors?|tolerance|precision)|≤|\\le\w*|<=?)[ :(]*$/;
 const NAMES_AN_ERROR = /\b(?:errors?|toleran\w+|precision|accura\w+|epsilon|inaccuracy)\b/;
 const NAMES_A_GAP = /\b(?:within|differ\w*|deviat\w*)\b/;
 const NAMES_ACCEPTANCE =
@@ -18,7 +20,7 @@ const DIGITS = new RegExp(
     `(\\d{1,2}|${NUMBER_WORDS.join("|")}) (?:correct )?(?:decimal (?:places|digits)|(?:digits|places) after)`,
 );
 const ANY_CASE = [
-  /\b(?:print|output|write)\b.{0,80}\bin (?:any|arbitrary|either|an arbitrary) (?:letter )?(?:case|register)\b(?!,)/,
+  /\b(?:print|output|write)\b.{0,80}\bin (?:any|arbitrary|either|an arbitrary) (?:letter )?(?:case|register)(?: ?[.(:;]|$| you|,? (?:for example|e\.g|i\.e|upper|lower))/,
   /\b(?:printed|output|written|letters?)\b.{0,40}\bin (?:either )?(?:upper|lower)[- ]?(?:case)? or (?:in )?(?:lower|upper)[- ]?case\b.{0,40}\baccepted\b/,
   /\b(?:may|can) (?:print|output)\b.{0,60}\b(?:upper|lower)[- ]?(?:case)? or (?:in )?(?:lower|upper)[- ]?case/,
   /\b(?:output|answer|checker|judge)s? (?:is|are) (?:case[- ]insensitive|not case[- ]sensitive)/,
@@ -48,7 +50,9 @@ function toleranceIn(sentence: string): number | undefined {
     NAMES_AN_ERROR.test(sentence) ||
     CHECKER_FORMULA.test(sentence) ||
     (NAMES_A_GAP.test(sentence) && NAMES_ACCEPTANCE.test(sentence));
-  for (const [, factor = "1", exponent, plain] of allowsError ? sentence.matchAll(SMALL_NUMBER) : []) {
+  for (const match of allowsError ? sentence.matchAll(SMALL_NUMBER) : []) {
+    const [, factor = "1", exponent, plain] = match;
+    if (!LEADS_A_BOUND.test(sentence.slice(0, match.index))) continue;
     const tolerance = Number(plain ?? `${factor}e-${exponent}`);
     if (tolerance > 0 && tolerance <= LARGEST_TOLERANCE) return tolerance;
   }
