@@ -1,6 +1,6 @@
 import { checkPrimeSync } from "node:crypto";
 
-export type Operator = "+" | "-" | "*" | "/" | "^" | "%" | "min" | "max" | "abs" | "gcd" | "prime" | "sum";
+export type Operator = "+" | "-" | "*" | "/" | "^" | "%" | "min" | "max" | "abs" | "gcd" | "prime" | "sum" | "len";
 
 export interface Reference {
   kind: "variable";

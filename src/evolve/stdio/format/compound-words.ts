@@ -2,6 +2,7 @@
 import type { Part, Word } from "../model.js";
 import type { Statement } from "../statement/sections.js";
 
+export const ONE_LETTER = "[A-Za-z]";
 const RUNS = /\d+|[A-Za-z]+|./g;
 const shapeOf = (token: string): string => token.replace(/[A-Za-z]+/g, "a").replace(/\d+/g, "0");
 
@@ -25,6 +26,7 @@ export function compoundParts(node: Word, tokens: readonly string[], statement: 
   const lead = /^[a0]+$/.test(shape) ? '(?:format|form) "?' : String.raw`\b`;
   const drawn = new RegExp(String.raw`${lead}${template}\b`).exec(text)?.slice(1);
   if (!drawn && /\b(?:string|characters)\b/.test(text) && /^[a0]+$/.test(shape)) return undefined;
+  const letters = tokens.some((token) => /[A-Za-z]{2}/.test(token)) ? "[A-Za-z]+" : ONE_LETTER;
   const clock = /^0:0(:0)?$/.test(shape) ? ["hh", "mm", "ss"] : [];
   const names = [...(drawn ?? clock)];
   return (shape.match(RUNS) ?? [])
@@ -33,7 +35,7 @@ export function compoundParts(node: Word, tokens: readonly string[], statement: 
       if (mark !== "a" && mark !== "0") return { literal: mark };
       return {
         name: names.shift() ?? `${part.name}.${index + 1}`,
-        pattern: mark === "a" ? "[A-Za-z]+" : String.raw`\d+`,
+        pattern: mark === "a" ? letters : String.raw`\d+`,
       };
     });
 }

@@ -32,17 +32,18 @@ export function resolveCount(count: Expression, known: ReadonlySet<string>): Exp
   );
 }
 
+const TAG = "type";
 const QUERY = new RegExp(
-  String.raw`(?:^(?:[-*•] +)?(?:(?:type|query) \d ?[:.] *)?|")(\d|[+?!-]|[A-Za-z]{1,10}(?=[ "]))((?: ${NAME})*) ?(?:"|$|:|—|\(| - )`,
+  String.raw`(?:^(?:(?:type|query) \d ?[:.] *)?|")(\d|[+?!-]|[A-Za-z]{1,10}(?=[ "]))((?: ${NAME})*) ?(?:"|$|:|—|\(| - )`,
   "gi",
 );
 
 /** The forms that a statement gives to its queries, such as `1 l r` and `2 x`: a tag, then a choice. */
-export function queryNodes({ lines }: Statement, tag: string, samples: readonly string[]): Node[] | undefined {
+export function queryNodes({ lines }: Statement, samples: readonly string[]): Node[] | undefined {
   const leading = new Set(samples.flatMap((sample) => sample.match(/^\S+/gm) ?? []));
   const options: Choice["options"] = new Map();
   for (const line of [...lines.input, ...lines.legend]) {
-    for (const [match, key = "", rest = ""] of line.matchAll(QUERY)) {
+    for (const [match, key = "", rest = ""] of line.replace(/^[-*•] +(?=\S+ \S|["\d])/, "").matchAll(QUERY)) {
       const names = rest
         .split(" ")
         .filter(Boolean)
@@ -56,5 +57,5 @@ export function queryNodes({ lines }: Statement, tag: string, samples: readonly 
       );
     }
   }
-  return options.size > 1 ? [word(tag, true), { kind: "choice", on: tag, options }] : undefined;
+  return options.size > 1 ? [word(TAG, true), { kind: "choice", on: TAG, options }] : undefined;
 }

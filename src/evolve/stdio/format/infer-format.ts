@@ -1,4 +1,4 @@
-import { substitute, variable } from "../expression.js";
+import { constant, substitute, variable } from "../expression.js";
 import {
   type Format,
   type Loop,
@@ -12,14 +12,14 @@ import {
 import { splitName } from "../statement/math.js";
 import type { Statement } from "../statement/sections.js";
 import { scalarsIn } from "../values.js";
-import { compoundParts } from "./compound-words.js";
+import { compoundParts, ONE_LETTER } from "./compound-words.js";
 import { type Draft, emptyDraft } from "./draft.js";
 import { blockDrafts } from "./layout-block.js";
 import { proseDrafts } from "./layout-prose.js";
 import { layoutFromSamples } from "./layout-samples.js";
 import { DECIMAL, escapeRegExp, INTEGER, parseInput, readTokens, type Tokens, tokenize } from "./parse-input.js";
 
-export interface InferredFormat extends Format, Omit<Draft, "texts"> {
+export interface InferredFormat extends Format, Draft {
   samples: Values[];
 }
 
@@ -110,6 +110,8 @@ function splitCompounds(draft: Draft, samples: readonly Tokens[], statement: Sta
       "name" in part && others.includes(part.name) ? { ...part, name: `${part.name}_${taken.size + 1}` } : part,
     );
     taken.add(name);
+    for (const part of word.parts)
+      if ("name" in part && part.pattern === ONE_LETTER) draft.lengths.set(part.name, constant(1));
   }
 }
 

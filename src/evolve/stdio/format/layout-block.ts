@@ -1,5 +1,5 @@
 /** Reads a format that is drawn as a block of names, as AtCoder draws it. */
-import { type Expression, plus, variable } from "../expression.js";
+import { apply, type Expression, plus, variable } from "../expression.js";
 import { type Loop, loop, type Node, namesIn, type Word, word } from "../model.js";
 import { NAME, SUBSCRIPT, splitName, wholeExpression } from "../statement/math.js";
 import type { Statement } from "../statement/sections.js";
@@ -46,7 +46,10 @@ function blocksOf(lines: string[]): string[][][] {
   const blocks: string[][][] = [[]];
   for (const line of lines) {
     const row = /^[:.| ]+$/.test(line) ? DOTS : line.replace(/"|,(?![^{]*\})/g, " ").replace(/(?<= )\.\.(?= )/, DOTS);
-    const spaced = row.replace(/ ?\.\.\. ?/g, RUN_OF_CHARACTERS.test(row) ? DOTS : " ... ");
+    const squeezed = row.replace(/ ?\.\.\. ?/g, DOTS);
+    const glued =
+      RUN_OF_CHARACTERS.test(squeezed) && (squeezed === row || /_[^ .]*_.*\.\.\./.test(row.replace(/\{[^{}]*\}/g, "")));
+    const spaced = glued ? squeezed : row.replaceAll(DOTS, " ... ");
     if (isDrawn(line)) blocks.at(-1)?.push(spaced.split(" ").filter(Boolean));
     else blocks.push([]);
   }
@@ -115,11 +118,16 @@ export function blockDrafts(statement: Statement, samples: readonly string[]): D
         if (!turns) return [];
         const repeated: Loop = loop(turns.count, [], true, turns.first);
         const placeholder = PLACEHOLDER.exec(head(part.first[0]));
-        if (!placeholder) repeated.body = part.first.flatMap((row) => rowNodes(row, true));
+        const [top = [], bottom = []] = [part.first[0], part.last[0]];
+        if (top.includes(DOTS) !== bottom.includes(DOTS) && Math.min(top.length, bottom.length) === 1) {
+          const position: Expression = { kind: "position" };
+          const width = top.length === 1 ? plus(position, 1) : apply("-", turns.count, position);
+          repeated.body = [loop(width, [word(baseOf(head(top)), false)])];
+        } else if (!placeholder) repeated.body = part.first.flatMap((row) => rowNodes(row, true));
         else {
           const inner = others.shift();
           repeated.cases = placeholder[1] !== undefined;
-          const queries = repeated.cases ? undefined : queryNodes(statement, "type", samples);
+          const queries = repeated.cases ? undefined : queryNodes(statement, samples);
           repeated.body = queries ?? (inner ? blockNodes(inner, !repeated.cases) : []);
         }
         return [repeated];

@@ -1,5 +1,5 @@
 /** Turns the formulas of a sentence into rules. */
-import { apply, constant, type Expression, type Reference, referencesIn, substitute } from "../expression.js";
+import { apply, constant, type Expression, type Reference, referencesIn, substitute, variable } from "../expression.js";
 import { type Comparison, depthOf, type Format, type Rule } from "../model.js";
 import type { Chain, Sign, Term } from "../statement/chains.js";
 import { INDEX_LETTER, referencesOf, resolveComparison, variablesNamed, writtenName } from "./resolve-names.js";

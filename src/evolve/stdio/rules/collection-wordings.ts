@@ -2,10 +2,11 @@
 import { constant, plus, variable } from "../expression.js";
 import type { Comparison, Rule, Variable } from "../model.js";
 import { comparison } from "./chain-rules.js";
-import { allOf, isColumn, isNumber, limit, operandOf, type Phrase, subjectsOf, type Wording } from "./phrase.js";
+import { allOf, isColumn, isNumber, limit, operandOf, type Phrase, type Wording } from "./phrase.js";
 import { resolveComparison, variablesNamed } from "./resolve-names.js";
+import { subjectsOf } from "./subjects.js";
 
-const TUPLE = String.raw`[({]([^()]+,[^()]+)[)}]`;
+const TUPLE = `[({]([^()]+,[^()]+)[)}]`;
 const ROWS =
   /\b(?:points|pairs|cells|segments|positions|coordinates|squares|triples|tuples|intervals|rows|locations|queries)\b/;
 
@@ -13,9 +14,7 @@ const ROWS =
 function collectionOf(phrase: Phrase): Variable[] {
   const named = subjectsOf(phrase, () => true, true);
   const subjects =
-    named.length > 1 && !named.some(isColumn)
-      ? named
-      : subjectsOf({ ...phrase, isBounded: () => false }, isColumn, true);
+    named.length > 1 && !named.some(isColumn) ? named : subjectsOf({ ...phrase, bounded: new Set() }, isColumn, true);
   return subjects.filter((one) => one.loops.at(-1) === subjects.at(-1)?.loops.at(-1));
 }
 
@@ -83,7 +82,7 @@ function sorted(phrase: Phrase): Rule[] | undefined {
 }
 
 function permutation(phrase: Phrase): Rule[] | undefined {
-  const subjects = subjectsOf({ ...phrase, isBounded: () => false }, (one) => isNumber(one) && isColumn(one), true);
+  const subjects = subjectsOf({ ...phrase, bounded: new Set() }, (one) => isNumber(one) && isColumn(one), true);
   return allOf(
     subjects.map(({ name, loops, seen }) => {
       const start = seen.includes(0n) ? 0 : 1;
@@ -99,7 +98,7 @@ function permutation(phrase: Phrase): Rule[] | undefined {
 
 /** These are read before formulas, which would take their signs. */
 export const TUPLE_WORDINGS: Wording[] = [
-  { pattern: new RegExp(String.raw`${TUPLE} ?≠ ?${TUPLE}`, "g"), read: unequalTuples },
+  { pattern: new RegExp(`${TUPLE} ?≠ ?${TUPLE}`, "g"), read: unequalTuples },
   {
     pattern: new RegExp(String.raw`\b(?:there (?:is|are) )?no\b.*such that ${TUPLE} ?= ?${TUPLE}`, "gi"),
     read: unequalTuples,

@@ -94,7 +94,7 @@ const trait = (source: string, traits: GraphTraits): Wording => ({
   inAsides: true,
 });
 const LOOPS = "(?:self[- ]?)?loops";
-const REPEATS = String.raw`(?:multiple|multi|parallel|duplicate|repeated)[- ]?${EDGE}`;
+const REPEATS = `(?:multiple|multi|parallel|duplicate|repeated)[- ]?${EDGE}`;
 
 /** These are looked for in the story as well, which is where a graph is often called simple or a tree. */
 export const GRAPH_WORDINGS: Wording[] = [

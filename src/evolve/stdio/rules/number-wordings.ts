@@ -13,9 +13,9 @@ import {
   OPERAND,
   operandOf,
   type Phrase,
-  subjectsOf,
   type Wording,
 } from "./phrase.js";
+import { subjectsOf } from "./subjects.js";
 
 const NOT = "(?:(?:does|do|will|should|can|must) ?not|(?:doesn|don|won|can)'t|not|no|never)(?: be)?";
 const SIGNS: [words: string, sign: Sign][] = [
@@ -29,7 +29,7 @@ const SIGNS: [words: string, sign: Sign][] = [
   [`${NOT} equal(?: to)?|different from`, "≠"],
 ];
 const UNIT = String.raw`(?: (?:(?:lowercase|uppercase|small|capital|Latin|English|decimal) )*(?=(digits?|characters?|letters?|symbols?)\b))?`;
-const SUM = String.raw`(?:sum|total)(?: (lengths?))? of (?:the |all |values? |of )*(?:(lengths?) of (?:the |all |strings? )*)?`;
+const SUM = `(?:sum|total)(?: (lengths?))? of (?:the |all |values? |of )*(?:(lengths?) of (?:the |all |strings? )*)?`;
 
 /** Holds the phrase's subjects to a bound: on the value, the length, the number of digits or the absolute value. */
 function bound(phrase: Phrase, sign: Sign, written: string | undefined, unit: string | undefined): Rule[] | undefined {
@@ -52,7 +52,7 @@ function bound(phrase: Phrase, sign: Sign, written: string | undefined, unit: st
   const ofLength = unit !== undefined || /\blengths?\b|number of (?:digits|characters|letters)/.test(before);
   const texts = ofLength ? subjectsOf(phrase, isText) : [];
   const subjects = texts.length ? texts : subjectsOf(phrase, isNumber);
-  const ofDigits = /digit/.test(unit ?? before);
+  const ofDigits = unit ? /digit/.test(unit) : /number of digits|\blength/.test(before);
   const absolute = /absolute|magnitude|modul(?:us|o\b(?! \d))/.test(rest) && (sign === "≤" || sign === "<");
   return allOf(
     subjects.map((one) => {
@@ -114,7 +114,7 @@ export const NUMBER_WORDINGS: Wording[] = [
   },
   {
     pattern: new RegExp(
-      String.raw`(?:(?:between|from) ${OPERAND} (?:and|to|through|up to) |(?:range|interval|segment) \[(.+?)(?:[,;] ?|\.\.+))${OPERAND.replace(" ,;:)]", String.raw` ,;:)\]]`)}\]?${UNIT}`,
+      String.raw`(?:(?:between|from) ${OPERAND} (?:and|to|through|up to) |(?:range|interval|segment) \[(.+?)(?:[,;] ?|\.\.+))${OPERAND}\]?${UNIT}`,
       "gi",
     ),
     read(phrase) {

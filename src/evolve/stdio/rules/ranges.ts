@@ -76,10 +76,7 @@ export function narrow(range: Interval, name: string, comparison: Comparison, lo
 export function statedRanges(format: Format, rules: readonly Rule[]): Map<string, Interval> {
   const ranges = new Map<string, Interval>();
   for (const one of format.variables.values()) {
-    ranges.set(
-      rangeName(one),
-      one.width ? [0n, 10n ** BigInt(one.width) - 1n] : [one.kind === "text" ? 1n : -UNBOUNDED, UNBOUNDED],
-    );
+    ranges.set(rangeName(one), [one.kind === "text" ? 1n : -UNBOUNDED, UNBOUNDED]);
   }
   for (const { name, values } of rulesOf(rules, "one-of")) {
     const one = format.variables.get(name) as Variable;
@@ -137,10 +134,13 @@ export function workingRanges(format: Format, stated: Map<string, Interval>): Ma
       : isBounded(low)
         ? low
         : least(smallest < 0n ? -most(-smallest, greatest) : least(smallest, 1n), high);
-    ranges.set(rangeName(one), [
-      floor,
-      isBounded(high) ? high : most(floor, sameLength ? greatest : most(greatest * 2n, 10n)),
-    ]);
+    const ceiling = isBounded(high) ? high : most(floor, sameLength || one.width ? greatest : most(greatest * 2n, 10n));
+    ranges.set(
+      rangeName(one),
+      one.width
+        ? [isBounded(low) ? most(low, 0n) : smallest, least(ceiling, 10n ** BigInt(one.width) - 1n)]
+        : [floor, ceiling],
+    );
   }
   return ranges;
 }

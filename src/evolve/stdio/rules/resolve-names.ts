@@ -65,13 +65,16 @@ function resolveExpression(
   if (!operands.every((operand) => operand !== undefined)) return undefined;
   const [inner] = operands;
   const [written] = expression.operands;
-  if (expression.operator === "abs" && inner?.kind === "variable") {
-    if (format.variables.get(inner.name)?.kind === "text") return { ...inner, name: lengthName(inner.name) };
-    const around = innermostLoop(format, inner.name);
-    const wholeArray = written?.kind === "variable" && !written.subscript && around?.body.length === 1 && !around.cases;
-    if (wholeArray && format.variables.get(inner.name)?.seen.every((value) => typeof value !== "bigint" || value >= 0n))
-      return around.count;
+  if ((expression.operator === "abs" || expression.operator === "len") && inner?.kind === "variable") {
+    const one = format.variables.get(inner.name);
+    const around = one?.loops.findLast((candidate) => !candidate.cases);
+    const whole = written?.kind === "variable" && !written.subscript && around?.body.length === 1;
+    // Bars round an array that holds negative numbers are an absolute value.
+    const signed = expression.operator === "abs" && one?.seen.some((value) => typeof value !== "bigint" || value < 0n);
+    if (whole && !signed) return around.count;
+    if (one?.kind === "text") return { ...inner, name: lengthName(inner.name) };
   }
+  if (expression.operator === "len") return undefined;
   return { ...expression, operands };
 }
 

@@ -1,8 +1,9 @@
 /** What texts are made of. */
-import { constant } from "../expression.js";
+import { apply, constant, type Expression, variable } from "../expression.js";
 import { INTEGER } from "../format/parse-input.js";
 import { type Rule, rulesOf, type Variable } from "../model.js";
-import { allOf, isColumn, isText, limit, measureOf, type Phrase, subjectsOf, type Wording } from "./phrase.js";
+import { allOf, isColumn, isText, limit, measureOf, type Phrase, type Wording } from "./phrase.js";
+import { subjectsOf } from "./subjects.js";
 
 function span(from: string, to: string): string {
   const start = from.charCodeAt(0);
@@ -66,7 +67,7 @@ function alphabet(phrase: Phrase): Rule[] | undefined {
     true,
   );
   if (!characters || /\bfirst \w+ (?:\w+ )*letters/.test(phrase.match[0])) return undefined;
-  if (!subjects.length) return /digit/.test(phrase.match[0]) ? [] : undefined;
+  if (!subjects.length) return /digit|\d/.test(phrase.match[0]) ? [] : undefined;
   return subjects.map(({ name }) => ({ kind: "alphabet", name, characters }));
 }
 
@@ -137,6 +138,19 @@ function occurs(phrase: Phrase): Rule[] | undefined {
   );
 }
 
+function noLeadingZero(phrase: Phrase): Rule[] {
+  const digits = subjectsOf(phrase, (one) => isText(one) && /^\d+$/.test(one.seen.join("")));
+  return digits.map(({ name }) => ({ kind: "no-leading-zero", name }));
+}
+
+function sameLength(phrase: Phrase): Rule[] | undefined {
+  const [first, ...others] = subjectsOf(phrase, isText);
+  if (!first) return undefined;
+  if (others.length) return allOf(others.map((other) => limit(phrase, measureOf(other), "=", measureOf(first))));
+  const lengthAt = (subscript: string): Expression => apply("abs", { ...variable(first.name), subscript });
+  return limit(phrase, lengthAt("i"), "=", lengthAt("i+1"));
+}
+
 export const CHOICE_WORDINGS: Wording[] = [
   {
     pattern: new RegExp(
@@ -144,21 +158,22 @@ export const CHOICE_WORDINGS: Wording[] = [
       "g",
     ),
     read: oneOf,
+    inAsides: true,
   },
 ];
 
 export const TEXT_WORDINGS: Wording[] = [
   {
     pattern:
-      /\b(?:without|no|(?:not|n't) (?:contain|have|start with|begin with))(?: any| an?| extra| unnecessary)* (?:leading )?(?:zero(?:e?s)?|"?0"?s?)(?!\w)/gi,
-    read: (phrase) => {
-      if (!/leading|start|begin/.test(phrase.match[0])) return undefined;
-      return subjectsOf(phrase, (one) => isText(one) && /^\d+$/.test(one.seen.join(""))).map(({ name }) => ({
-        kind: "no-leading-zero",
-        name,
-      }));
-    },
+      /(?:\bwithout|\bno|(?:\bnot|n't) (?:contain|have|start with|begin with))(?: any| an?| extra| unnecessary)* (?:leading )?(?:zero(?:e?s)?|"?0"?s?)(?!\w)/gi,
+    read: (phrase) => (/leading|start|begin/.test(phrase.match[0]) ? noLeadingZero(phrase) : undefined),
     inAsides: true,
+  },
+  { pattern: /(?<=\b(?:first|leading) (?:character|digit)\b.*)\bis not "?(?:0|zero)"?/gi, read: noLeadingZero },
+  { pattern: /\b(?:same|equal) lengths?\b|(?<=\blengths\b.*)\b(?:equal|the same)\b/gi, read: sameLength },
+  {
+    pattern: /\b(?:valid|correct)(?= time)|(?<=\btimes? (?:is|are) )(?:valid|correct)/gi,
+    read: ({ format }) => (format.variables.has("hh") ? [] : undefined),
   },
   { pattern: /\bnon-? ?empty\b|\bnot empty\b/gi, read: () => [] },
   { pattern: /\b(at least|exactly|at most) (?:once\b|one\b.*)/gi, read: occurs },
@@ -172,6 +187,7 @@ export const TEXT_WORDINGS: Wording[] = [
 /** Kept apart, because it reads the whole sentence and uses none of it up. */
 export const ALPHABET_WORDING: Wording = {
   pattern:
-    /(?:\b(?:consist(?:s|ing)?|composed|made|contain(?:s|ing)?|(?:string|word|sequence)s? of|is an?|characters?|symbols?|letters?|either|is(?= (?:the \w+ )?from)|binary|lowercase|uppercase|denoted)\b|(?<!\w)["'].["']).*?(?=,? and ["']?\w["']? (?:is|consists) |$)/g,
+    /(?:\b(?:consist(?:s|ing)?|composed|made|contain(?:s|ing)?|(?:string|word|sequence)s? of|is an?|characters?|symbols?|letters?|either|is(?= (?:the \w+ )?from)|binary|lowercase|uppercase|denoted)\b|(?<!\w)["'].["'](?! is (?:an?|the) \w+ from)).*?(?=,? (?:and|where) ["']?\w["']? (?:is|consists) |$)/g,
   read: alphabet,
+  inAsides: true,
 };

@@ -74,7 +74,7 @@ const NOTATION: Rewrite[] = [
   [/_\{[^{}]*\}/g, (subscript) => subscript.replaceAll(" ", "")],
   [/\b(\w+)\[(\w+)\]\[(\w+)\]/g, "$1_{$2,$3}"],
   [/\b([A-Za-z]\w*)\[([\w +-]+)\]/g, (_, name, index) => `${name}_${index.length > 1 ? `{${index}}` : index}`],
-  [/\b([A-Za-z]\w*)\.(?:length|size)\b(?:\(\))?|\b(?:len|length|strlen)\((\w+)\)/g, "|$1$2|"],
+  [/\b([A-Za-z]\w*)\.(?:length|size)\b(?:\(\))?|\b(?:len|length|strlen)\((\w+)\)/g, "len($1$2)"],
   [/\b(\d+)[eE]\+?(\d+)\b(?<=[≤<] *\w+)/g, "$1*10^$2"],
   [/(?<![\d_^.,])\d{1,3}(?:[ ,]\d{3})+(?!\d)/g, (digits) => digits.replace(/\D/g, "")],
   [/ {2,}/g, " "],
