@@ -37,6 +37,8 @@ export interface FaultReport {
   code: string;
   /** The mutation operator, for a mutant. */
   operator?: string;
+  /** How many mutants behave as this one, itself included. Absent: one. */
+  copies?: number;
   /** The id of the reference that a mutant was made from. */
   parent?: string;
   /** The round that first caught it: 0 for the given tests, null where none did. */

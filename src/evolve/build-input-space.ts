@@ -1,13 +1,17 @@
 import { isStdio, type Problem } from "../domain/problem.js";
 import type { Program } from "../domain/program.js";
-import { type CallInput, type Input, inputOf } from "../domain/test.js";
+import { type CallInput, type Input, inputOf, type Test } from "../domain/test.js";
 import { callSpace } from "./calls/call-space.js";
 import type { InputSpace } from "./input-space.js";
 import { stdioSpace } from "./stdio/stdio-space.js";
 
-/** Tests from an earlier evolve are left out, so that a bold guess never comes to count as given. */
+/** Tests that an earlier evolve or the dataset's own fuzzer made vouch for nothing: a guess must not come to count as given. */
+export function isOriginal({ provenance }: Test): boolean {
+  return !provenance?.round && provenance?.proposer !== "source-generated";
+}
+
 function withOriginalTests(problem: Problem): Problem {
-  const tests = problem.tests.filter((test) => !test.provenance?.round);
+  const tests = problem.tests.filter(isOriginal);
   return tests.length ? { ...problem, tests } : problem;
 }
 

@@ -2,7 +2,7 @@ import { confirmTests, confirmTimeouts } from "./confirm-tests.js";
 import { largeTests } from "./large-tests.js";
 import { givenTrials, lightTrials } from "./pool.js";
 import { createRandom, type Random } from "./random.js";
-import { faultStyle, fillRow, REQUEST_COST } from "./run-subject.js";
+import { faultStyle, fillRow, startCost } from "./run-subject.js";
 import { admitted, caughtBy, raiseFlag, type Search, type Subject, type Trial } from "./search.js";
 import type { Column, Matrix } from "./select/column.js";
 import { type Selection, selectTests } from "./select/select-tests.js";
@@ -40,7 +40,7 @@ function select(search: Search, trials: Trial[], cap: number, selection: Selecti
 async function shortlist(search: Search, selection: Selection, random: Random): Promise<Trial[]> {
   const found = admitted(search).filter((trial) => !trial.given);
   const each = search.pool.reduce((sum, subject) => sum + subject.cost, 1);
-  const affordable = Math.round(Math.max(MATRIX_BUDGET / 2, MATRIX_BUDGET - search.pool.length * REQUEST_COST) / each);
+  const affordable = Math.round(Math.max(MATRIX_BUDGET / 2, MATRIX_BUDGET - startCost(search.pool)) / each);
   const length = Math.max(search.settings.max_tests, Math.min(MAX_SHORTLIST, affordable));
   const promising = selection === "random" ? [] : select(search, found, Math.ceil(length * 0.6), "cover", random);
   const trials = [...new Set([...promising, ...random.shuffled(found)])].slice(0, Math.max(length, promising.length));

@@ -16,7 +16,7 @@ export interface EvolveResult {
 }
 
 function annotate(search: Search, chosen: Trial[]): Test[] {
-  const faults = distinctFaults(search, chosen);
+  const faults = [...distinctFaults(search, chosen).keys()];
   const signatures = chosen.map((trial) => faults.flatMap((subject, row) => (trial.failed.has(subject) ? [row] : [])));
   const clusters = clusterSignatures(signatures);
   return chosen.map((trial, at) => {

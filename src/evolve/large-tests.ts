@@ -28,7 +28,7 @@ export async function largeTests(search: Search, count: number): Promise<Trial[]
       misses++;
       continue;
     }
-    const reason = trial.validated ? "the validator accepts it" : trial.assessment.reason;
+    const { reason } = trial.assessment;
     kept.push({ ...trial, heavy: true, legal: [reason, "every reference answers alike, with a wide margin of time"] });
   }
   const targets = survivors(search)

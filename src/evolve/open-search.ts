@@ -87,7 +87,6 @@ function emptySearch(problem: Problem, settings: EvolveSettings, context: Search
     rounds: [],
     usage: new Map(),
     runs: 0,
-    spent: 0,
     cpuMs: 0,
   };
 }

@@ -3,11 +3,12 @@ import { isStdio } from "../domain/problem.js";
 import { type Solution, solutionId } from "../domain/program.js";
 import { makeMutants } from "./mutants/make-mutants.js";
 import { createRandom } from "./random.js";
-import { baseCost, faultStyle, fillRow, REQUEST_COST, SCRIPT_COST } from "./run-subject.js";
+import { baseCost, faultStyle, fillRow, startCost } from "./run-subject.js";
 import { admitted, type Search, type Subject, type Trial } from "./search.js";
 
 /** The budget for running mutants on the given tests. It sets their number. */
 const MUTANT_BUDGET = 16_000;
+const SCRIPT_COST = 60;
 const [MIN_MUTANTS, MAX_MUTANTS] = [12, 140];
 /** Different solutions slip in different ways, so several are mutated. */
 const MAX_PARENTS = 4;
@@ -100,7 +101,7 @@ export async function addMutants(search: Search): Promise<void> {
 
   const given = lightTrials(givenTrials(search));
   const scripts = given.filter((trial) => !trial.input).length;
-  const each = REQUEST_COST + given.length * first.cost + scripts * SCRIPT_COST;
+  const each = startCost([first]) + given.length * first.cost + scripts * SCRIPT_COST;
   const budget = search.settings.rounds === 0 ? 3 * MUTANT_BUDGET : MUTANT_BUDGET;
   let room = Math.min(MAX_MUTANTS, Math.max(MIN_MUTANTS, Math.floor(budget / each)));
 
@@ -126,13 +127,15 @@ export async function addMutants(search: Search): Promise<void> {
   }
 
   const rows = await Promise.all(mutants.map((subject) => fillRow(search, subject, given, faultStyle(search, 1))));
-  const behaviours = new Set<string>();
+  const behaviours = new Map<string, Subject>();
   mutants.forEach((subject, at) => {
     const row = rows[at] ?? [];
     const behaviour = given.map((trial) => Number(trial.passed.has(subject))).join("");
     const broken = row.some(({ status }) => status === "time_limit" || status === "compile_error");
     const caught = behaviour.includes("0");
-    if (broken || (caught && (!behaviour.includes("1") || behaviours.has(behaviour)))) forget(search, subject);
-    else behaviours.add(behaviour);
+    const twin = caught ? behaviours.get(behaviour) : undefined;
+    if (twin && !broken) twin.twins = (twin.twins ?? 0) + 1;
+    if (broken || twin || (caught && !behaviour.includes("1"))) forget(search, subject);
+    else behaviours.set(behaviour, subject);
   });
 }

@@ -6,15 +6,21 @@ import { listDisputes } from "./disputes.js";
 import { givenTrials } from "./pool.js";
 import { admitted, caughtBy, raiseFlag, type Search, type Subject, smallest, type Trial } from "./search.js";
 
-/** The pool as it is reported: every real solution and survivor, and one caught mutant of each behaviour. */
-export function distinctFaults(search: Search, suite: Trial[]): Subject[] {
-  const behaviours = new Set<string>();
+/**
+ * The pool as it is reported: every real solution and survivor, and one caught mutant of each behaviour, each with the
+ * number of faults that it stands for.
+ */
+export function distinctFaults(search: Search, suite: Trial[]): Map<Subject, number> {
+  const [counts, leaders] = [new Map<Subject, number>(), new Map<string, Subject>()];
   const tests = [...new Set([...suite, ...givenTrials(search)])];
-  return search.pool.filter((subject) => {
+  for (const subject of search.pool) {
     const behaviour = tests.map((trial) => Number(trial.failed.has(subject))).join("");
-    if (subject.origin !== "mutant" || !behaviour.includes("1")) return true;
-    return !behaviours.has(behaviour) && behaviours.add(behaviour);
-  });
+    const merged = subject.origin === "mutant" && behaviour.includes("1");
+    const leader = (merged && leaders.get(behaviour)) || subject;
+    if (merged) leaders.set(behaviour, leader);
+    counts.set(leader, (counts.get(leader) ?? 0) + 1 + (subject.twins ?? 0));
+  }
+  return counts;
 }
 
 /** The earliest trial that catches each fault. Given tests come first among the trials. */
@@ -90,9 +96,13 @@ function outcomeOf(search: Search, suite: Trial[]): EvolveReport["outcome"] {
 export function reportOn(search: Search, chosen?: Trial[]): EvolveReport {
   const given = givenTrials(search);
   const suite = chosen ?? given;
-  const subjects = distinctFaults(search, suite);
+  const counts = distinctFaults(search, suite);
+  const subjects = [...counts.keys()];
   const first = firstKills(search, subjects);
-  const faults = subjects.map((subject) => faultReport(search, subject, suite, first.get(subject)));
+  const faults = [...counts].map(([subject, copies]) => ({
+    ...faultReport(search, subject, suite, first.get(subject)),
+    ...(copies > 1 && { copies }),
+  }));
   const signatures = (trials: Trial[]): number =>
     new Set(trials.map((trial) => subjects.map((subject) => Number(trial.failed.has(subject))).join(""))).size;
 

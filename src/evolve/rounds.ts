@@ -4,7 +4,7 @@ import type { Input } from "../domain/test.js";
 import { runGenerator } from "../grade/helper-programs.js";
 import type { Proposer } from "./input-space.js";
 import { createRandom, type Random } from "./random.js";
-import { REQUEST_COST, runOptions } from "./run-subject.js";
+import { runOptions, startCost } from "./run-subject.js";
 import { admitted, raiseFlag, type Search, survivors, type Trial } from "./search.js";
 import { shrinkKillers } from "./shrink-killers.js";
 import { nearCorrect, type Proposal, searchReferences, tryInputs } from "./try-inputs.js";
@@ -60,7 +60,7 @@ function parentsOf(search: Search, random: Random): Input[] {
 function inputsAffordable(search: Search): number {
   const running = new Set([...searchReferences(search), ...nearCorrect(search), ...survivors(search)]);
   const each = [...running].reduce((sum, subject) => sum + subject.cost, 0);
-  const budget = Math.max(ROUND_BUDGET - running.size * REQUEST_COST, ROUND_BUDGET * 0.75);
+  const budget = Math.max(ROUND_BUDGET - startCost(running), ROUND_BUDGET * 0.75);
   return Math.min(MAX_INPUTS, Math.max(MIN_INPUTS, Math.round(budget / each)));
 }
 

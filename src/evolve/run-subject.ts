@@ -6,14 +6,12 @@ import type { Case, Limits, Outcome, RunOptions, RunRequest } from "../sandbox/r
 import type { Search, Subject, Trial } from "./search.js";
 
 /** The budget's unit is one run of a small Python function, about 40 microseconds. */
-export const REQUEST_COST = 100;
 const STEPS_PER_UNIT = 400;
 const TIMEOUT_COST = 2000;
-export const SCRIPT_COST = 60;
-const RUN_COST: Record<Language, { call: number; stdio: number }> = {
-  python: { call: 1, stdio: 1.5 },
-  javascript: { call: 2, stdio: 600 },
-  cpp: { call: 40, stdio: 40 },
+const RUN_COST: Record<Language, { start: number; call: number; stdio: number }> = {
+  python: { start: 100, call: 1, stdio: 1.5 },
+  javascript: { start: 300, call: 2, stdio: 600 },
+  cpp: { start: 50, call: 40, stdio: 40 },
 };
 
 /** Fuel ends nearly every slow run of the search. This ends the rest, such as one huge multiplication. */
@@ -27,6 +25,11 @@ export type RunStyle = Pick<RunRequest, "probe" | "maxTimeouts" | "exact" | "see
 
 export function baseCost(language: Language, stdio: boolean): number {
   return RUN_COST[language][stdio ? "stdio" : "call"];
+}
+
+/** The cost of starting these subjects, before any case runs. */
+export function startCost(subjects: Iterable<Subject>): number {
+  return [...subjects].reduce((sum, { program }) => sum + RUN_COST[program.language].start, 0);
 }
 
 export function runOptions(search: Search): RunOptions {
@@ -46,7 +49,7 @@ export function faultStyle(search: Search, maxTimeouts: number, coverage = false
   return quickly(search.fuel * FAULT_FUEL, maxTimeouts, coverage);
 }
 
-/** Runs a subject and charges the search's budget for it. */
+/** Runs a subject and notes what it costs. */
 export async function runSubject(search: Search, subject: Subject, cases: Case[], style: RunStyle): Promise<Outcome[]> {
   if (!cases.length) return [];
   search.context.signal?.throwIfAborted();
@@ -75,7 +78,6 @@ export async function runSubject(search: Search, subject: Subject, cases: Case[]
   }
   if (fuel && ran.length >= 8) subject.cost = cost / ran.length;
   search.runs += ran.length;
-  search.spent += Math.round(REQUEST_COST + cost + SCRIPT_COST * cases.filter((one) => "script" in one).length);
   return outcomes;
 }
 

@@ -24,6 +24,8 @@ export interface Subject {
   program: Program;
   operator?: string;
   parent?: string;
+  /** How many other mutants left the pool because they behave as this one on the given tests. */
+  twins?: number;
   /** A shared program that behaves as this one when given `argv`, so that it needs no compile of its own. */
   run?: { program: Program; argv: string[] };
   /** It has no label and passes the given tests, so its answers are evidence. */
@@ -96,8 +98,6 @@ export interface Search {
   /** By proposer. */
   usage: Map<string, { proposed: number; tokens: number }>;
   runs: number;
-  /** The work done so far, counted in cheap runs, so that it is the same on every machine. */
-  spent: number;
   /** The CPU time that solutions took. Only the backstop reads it. */
   cpuMs: number;
 }

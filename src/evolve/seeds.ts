@@ -3,6 +3,7 @@ import { type Input, showInput } from "../domain/test.js";
 import { runValidator } from "../grade/helper-programs.js";
 import { caseOf } from "../grade/judge.js";
 import { cut, keyOf } from "./answers.js";
+import { isOriginal } from "./build-input-space.js";
 import { givenTrials } from "./pool.js";
 import { faultStyle, fillRow, quickly, runOptions, runSubject } from "./run-subject.js";
 import { raiseFlag, type Search, type Trial } from "./search.js";
@@ -39,10 +40,10 @@ async function tryRecordedCalls(search: Search, inputs: Input[]): Promise<Input[
   return trials.flatMap(({ input }) => input ?? []);
 }
 
-/** Collects the inputs that are known to be legal. Tests from an earlier evolve vouch for nothing. */
+/** Collects the inputs that are known to be legal. */
 export async function collectSeeds(search: Search): Promise<void> {
   const given = givenTrials(search);
-  const original = given.filter(({ test }) => !test.provenance?.round);
+  const original = given.filter(({ test }) => isOriginal(test));
   const vouching = original.length ? original : given;
   search.seeds = vouching.flatMap(({ input }) => input ?? []);
 

@@ -5,7 +5,7 @@ import type { Assessment } from "./input-space.js";
 import { faultStyle, fillRow, quickly, runOptions } from "./run-subject.js";
 import { caughtBy, type Search, type Subject, survivors, type Trial, usageOf } from "./search.js";
 import { type Candidate, coverageFeatures, settleAnswers } from "./settle-answers.js";
-import { admitTrials } from "./validity.js";
+import { admitTrials, vouchFor } from "./validity.js";
 
 export interface Proposal {
   input: Input;
@@ -53,15 +53,13 @@ export async function screenInputs(search: Search, proposals: Proposal[], round:
   const inputs = fresh.map(({ input }) => input);
   const checked = validator && search.settings.validity && fresh.length > 0;
   const valid = checked ? await runValidator(search.context.sandbox, validator, inputs, runOptions(search)) : undefined;
-  return fresh
-    .map(({ input, proposer }, at) => {
-      const assessment = search.space?.assess(input) ?? UNMODELLED;
-      return { input, proposer, round, assessment, validated: valid?.[at] === true };
-    })
-    .filter(({ assessment, validated }) => {
-      const plausible = assessment.standing !== "illegal" || !search.settings.validity;
-      return valid ? validated && (plausible || !validator?.written_by) : plausible;
-    });
+  return fresh.flatMap(({ input, proposer }, at) => {
+    const assessment = search.space?.assess(input) ?? UNMODELLED;
+    const candidate = { input, proposer, round, assessment, validated: false };
+    const plausible = assessment.standing !== "illegal" || !search.settings.validity;
+    if (!valid || !validator) return plausible ? [candidate] : [];
+    return valid[at] && (plausible || !validator.written_by) ? [vouchFor(candidate, validator)] : [];
+  });
 }
 
 function markStrangeAnswers(search: Search, trials: Trial[]): void {

@@ -1,3 +1,4 @@
+import type { Program } from "../domain/program.js";
 import type { Assessment } from "./input-space.js";
 import type { Search, Subject, Trial } from "./search.js";
 
@@ -40,6 +41,21 @@ function estimatedDissent(against: number, witnesses: number, trial: Trial, sear
   return (against + 2 * PRIOR_DISSENT) / (witnesses + seconders + 2);
 }
 
+/** Notes that the validator accepts an input. One that a model wrote may be lax, so it only halves the lesser doubts. */
+export function vouchFor<Item extends Judged>(item: Item, validator: Program): Item {
+  const { traits, reason } = item.assessment;
+  if (!validator.written_by) {
+    return Object.assign(item, {
+      validated: true,
+      assessment: { ...item.assessment, reason: "the validator accepts it" },
+    });
+  }
+  const eased = (doubt: number): number => (doubt > MAX_DOUBT ? doubt : doubt / 2);
+  const doubts = Object.fromEntries(traits.map((trait) => [trait, eased(traitDoubt(item, trait))]));
+  const both = ["a model-written validator accepts it", reason].filter(Boolean).join(", and ");
+  return Object.assign(item, { assessment: { ...item.assessment, doubts, reason: both } });
+}
+
 export interface Vote {
   agree: Subject[];
   against: Subject[];
@@ -57,7 +73,7 @@ function isObjectionable(trial: Trial, vote: Vote, usualSize: number): boolean {
   const solutions = [...trial.failed].filter(([subject]) => subject.origin !== "mutant");
   // On a large input, a witness that runs long may be right and merely plain.
   const slow = solutions.some(([subject, { status }]) => subject.witness && status === "time_limit");
-  if (slow && trial.size > usualSize) return true;
+  if (slow && (trial.size > usualSize || trial.assessment.larger)) return true;
 
   if (isOutvoted(vote)) {
     const backed = vote.agree.length >= 2 || trial.backers.length >= 2;
@@ -91,9 +107,7 @@ function evidence(search: Search, trial: Trial, { agree, against }: Vote): strin
   const backers = trial.backers.length;
   const witnesses = agree.length + against.length;
   return [
-    trial.validated
-      ? `${search.problem.validator?.written_by ? "a model-written" : "the"} validator accepts it`
-      : trial.assessment.reason,
+    trial.assessment.reason,
     search.voting ? `${backers} solutions vote for its answer` : backers > 1 && `${backers} references agree`,
     !search.voting && witnesses > 0 && `${agree.length} of ${witnesses} passing rollouts agree with the reference`,
   ].filter((line): line is string => Boolean(line));

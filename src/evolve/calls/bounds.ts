@@ -10,7 +10,7 @@ import {
 } from "../stdio/expression.js";
 import { findChains, type Sign } from "../stdio/statement/chains.js";
 import type { Relation } from "./rules/relations.js";
-import { FORBIDDEN, lengthOf, type Slot, walk, withInnerSlots } from "./slot.js";
+import { FORBIDDEN, isNumeric, lengthOf, type Slot, walk, withInnerSlots } from "./slot.js";
 
 /** A slot's value or its length, which the statement may bound. */
 interface Quantity {
@@ -19,7 +19,6 @@ interface Quantity {
 }
 
 const label = ({ slot, of }: Quantity): string => (of === "length" ? `len(${slot.name})` : slot.name);
-const isNumeric = (slot: Slot): boolean => slot.kinds.includes("int") || slot.kinds.includes("float");
 
 /** The slot that a name such as `grid[i][j]` means. A statement may shorten a name, or use its own for the only one. */
 function resolve(slots: Slot[], base: string, indices: string, wantLength: boolean): Quantity | undefined {

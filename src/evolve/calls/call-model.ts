@@ -13,7 +13,17 @@ import { numberRules } from "./rules/numbers.js";
 import { inferRelations, type Relation } from "./rules/relations.js";
 import { textRules } from "./rules/texts.js";
 import { readParameters } from "./signature.js";
-import { argumentSlots, FORBIDDEN, itemsOf, lengthOf, type Rule, type Slot, walk, withInnerSlots } from "./slot.js";
+import {
+  argumentSlots,
+  FORBIDDEN,
+  isNumeric,
+  itemsOf,
+  lengthOf,
+  type Rule,
+  type Slot,
+  walk,
+  withInnerSlots,
+} from "./slot.js";
 
 /** What is believed about a function's arguments. */
 export interface CallModel {
@@ -28,12 +38,11 @@ export interface CallModel {
 const MAX_READ = 12;
 
 function inferRules(slot: Slot, evidence: Evidence): Rule[] {
-  const numeric = slot.kinds.includes("int") || slot.kinds.includes("float");
   const text = slot.kinds.includes("str");
   const examples = slot.examples.map(view);
   return [
     ...kindRules(slot, evidence),
-    ...(numeric ? numberRules(slot, evidence) : []),
+    ...(isNumeric(slot) ? numberRules(slot, evidence) : []),
     ...(text || slot.item || slot.fields ? lengthRules(slot, evidence) : []),
     ...(text ? textRules(slot, evidence) : []),
     ...collectionRules(slot, evidence),
@@ -90,12 +99,14 @@ export function assessCall(model: CallModel, args: Value[]): Assessment {
   const doubts = doubtsAbout(model, args);
   const traits = Object.keys(doubts);
   const features = new Set<string>();
+  let larger = false;
   args.forEach((value, at) => {
     walk(model.slots[at], value, (slot, seen) => {
+      larger ||= slot.rules.some((rule) => rule.larger && rule.breaks(seen));
       for (const mark of marksOf(seen)) features.add(`${slot.name} ${mark}`);
     });
   });
-  const rest = { traits, doubts, features: [...features] };
+  const rest = { traits, doubts, larger, features: [...features] };
   const forbidden = traits.find((trait) => doubts[trait] === FORBIDDEN);
   if (forbidden) return { standing: "illegal", reason: `the statement rules this out: ${forbidden}`, ...rest };
   if (!traits.length)

@@ -134,6 +134,15 @@ export function callProposers(model: CallModel, seeds: CallInput[]): Proposer<Ca
     return { ...seed, args: echoed === undefined ? args : args.with(at, echoed) };
   }
 
+  /** Two arguments at once at their commonest edges, as some faults need both. */
+  function corners(seed: CallInput, style: Style): { rank: number; input: CallInput }[] {
+    const edges = seed.args.map((value, at) => edgeValues(slots[at] as Slot, value, style));
+    return Array.from({ length: edges.length > 1 ? 40 : 0 }, (_, rank) => {
+      const args = seed.args.map((value, at) => edges[at]?.[style.random.int(0, rank < 10 ? 3 : 24)] ?? value);
+      return { rank, input: { ...seed, args } };
+    });
+  }
+
   /** The first edge of every argument, then the second, and so on: the commonest boundaries come first. */
   function boundaries(style: Style): CallInput[] {
     const filled = seeds.filter(({ args }) => args.every((value) => lengthOf(view(value)) !== 0));
@@ -148,8 +157,7 @@ export function callProposers(model: CallModel, seeds: CallInput[]): Proposer<Ca
           })),
         ),
       );
-    return lists
-      .flat()
+    return [...lists.flat(), ...corners(style.random.pick(seeds), style)]
       .sort((a, b) => a.rank - b.rank)
       .map(({ input }) => input);
   }

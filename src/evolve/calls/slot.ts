@@ -7,6 +7,8 @@ export interface Rule {
   trait: string;
   /** The chance that such an input is illegal. `FORBIDDEN` where the statement says so. */
   doubt: number;
+  /** An input that breaks it is bigger than the given ones. */
+  larger?: boolean;
   breaks(seen: View): boolean;
 }
 
@@ -38,6 +40,8 @@ export interface Slot {
 
 const MAX_DEPTH = 5;
 const MAX_EXAMPLES = 400;
+
+export const isNumeric = (slot: Slot): boolean => slot.kinds.includes("int") || slot.kinds.includes("float");
 
 export const itemsOf = (seen: View): Value[] => ("items" in seen ? seen.items : []);
 

@@ -1,5 +1,5 @@
 import { type Kind, view } from "../../../domain/value.js";
-import type { Rule, Slot } from "../slot.js";
+import { isNumeric, type Rule, type Slot } from "../slot.js";
 import type { Evidence } from "./evidence.js";
 
 export const STRAY_KINDS: Kind[] = ["int", "float", "bool", "str", "none", "list", "dict"];
@@ -16,7 +16,7 @@ export function takesAnything(slot: Slot): boolean {
 function strayDoubt(slot: Slot, kind: Kind, { prose, code }: Evidence): number {
   if (slot.hint?.kinds.includes(kind)) return 0.1;
   if (takesAnything(slot)) return 0.15;
-  const numeric = slot.kinds.includes("int") || slot.kinds.includes("float");
+  const numeric = isNumeric(slot);
   if (numeric && kind === "int") return 0.15;
   if (numeric && kind === "float" && !slot.hint) {
     if (TYPE_MATTERS.test(prose) || /\bfloat|decimal number|real number/.test(prose)) return 0.2;
@@ -40,7 +40,7 @@ export function kindRules(slot: Slot, evidence: Evidence): Rule[] {
 
   // Where integers and floats are told apart, 2.0 could count as either.
   const isWhole: Rule["breaks"] = (seen) => seen.kind === "float" && Number.isInteger(seen.value);
-  if (!slot.examples.map(view).some(isWhole) && !slot.hint?.kinds.includes("float")) {
+  if (!slot.examples.map(view).some(isWhole) && !slot.hint?.kinds.includes("float") && isNumeric(slot)) {
     rules.push({ trait: "a whole float", doubt: 0.3, breaks: isWhole });
   }
   return rules;

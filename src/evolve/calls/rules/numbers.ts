@@ -12,6 +12,10 @@ const NEGATIVE = /(?<!non-?|non |not |no )negative/;
 const AMOUNT =
   /\b(?:length|side|height|width|radius|area|volume|count|number of|size|age|price|cost|weight|capacity|n-?th|times|index|digits?|binary|base|factorial|prime|divisors?)s?\b/;
 
+/** Nor are these zero. */
+const MEASURE =
+  /\b(?:sides?|radius|diameter|triangle|rectangle|cylinder|cone|sphere|gcd|lcm|divisors?|factors?|n-?th)\b/;
+
 function breaksWhen(test: (value: number) => boolean): Rule["breaks"] {
   return (seen: View) => (seen.kind === "int" || seen.kind === "float") && test(Number(seen.value));
 }
@@ -29,8 +33,13 @@ function zeroDoubt(slot: Slot, { prose, code }: Evidence, values: number[]): num
   if (values.some((value) => value < 0) || NON_NEGATIVE.test(prose)) return 0.1;
   if (POSITIVE.test(prose)) return FORBIDDEN;
   // A reference that singles out zero was written with it in mind.
-  if (slot.depth === 0 && new RegExp(String.raw`\b${slot.name.replace(/\W/g, "")} ?(?:===?|<=) ?0\b`).test(code))
+  if (
+    slot.depth === 0 &&
+    !MEASURE.test(prose) &&
+    new RegExp(String.raw`\b${slot.name.replace(/\W/g, "")} ?(?:===?|<=) ?0\b`).test(code)
+  )
     return 0.18;
+  if (MEASURE.test(prose)) return slot.depth > 0 ? 0.5 : 0.72;
   return slot.depth > 0 ? 0.2 : 0.45;
 }
 
@@ -39,6 +48,7 @@ function sizeRules(slot: Slot, values: number[]): Rule[] {
   const above = (trait: string, limit: number, doubt: number): Rule => ({
     trait,
     doubt,
+    larger: true,
     breaks: breaksWhen((value) => Math.abs(value) > limit),
   });
   // Small arguments are often bases, months or counts that plain solutions loop over.

@@ -93,15 +93,22 @@ function alphabetRules(texts: string[], { prose }: Evidence, judges: boolean): R
       textRule("has a character that no example has", 0.8, (text) => [...text].some((one) => !known.has(one))),
     );
   }
-  if (/hexadecimal/.test(prose)) rules.push(textRule("not hexadecimal", 0.85, (text) => /[g-z]/i.test(text)));
+  if (/hexadecimal/.test(prose)) rules.push(textRule("not hexadecimal", 0.85, (text) => /[^\da-f]/i.test(text)));
   return rules;
 }
 
-function formRules(texts: string[], judges: boolean): Rule[] {
+function formRules(texts: string[], { prose }: Evidence, judges: boolean): Rule[] {
   const filled = texts.filter(Boolean);
+  // Spacing is free in running text, but not where it separates the fields of a format.
+  const free = !looksClosed([...texts.join("")], 6) && !/single spaces?|space[- ](?:separated|delimited)/.test(prose);
+  const spacing = free && /space/.test(prose) ? 0.16 : free ? 0.25 : 0.45;
+  const digits = Math.max(9, ...filled.flatMap((text) => text.match(/\d+/g) ?? []).map(({ length }) => length));
   const rules = [
-    textRule("has spaces in a row", 0.25, (text) => text.includes("  ")),
-    textRule("has a space at an end", 0.28, (text) => text.startsWith(" ") || text.endsWith(" ")),
+    textRule("has a very long number", 0.55, (text) =>
+      (text.match(/\d+/g) ?? []).some(({ length }) => length > digits),
+    ),
+    textRule("has spaces in a row", spacing, (text) => text.includes("  ")),
+    textRule("has a space at an end", spacing + 0.03, (text) => text.startsWith(" ") || text.endsWith(" ")),
     textRule("has a number with a leading zero", judges ? 0.15 : 0.4, (text) => /(?<![\d.])0\d/.test(text)),
     textRule("has the number zero", judges ? 0.13 : 0.35, (text) => /(?<![\d.])0+(?![\d.])/.test(text)),
   ];
@@ -134,5 +141,5 @@ export function textRules(slot: Slot, evidence: Evidence): Rule[] {
       evidence.prose,
     );
   const texts = textsOf(slot);
-  return [...alphabetRules(texts, evidence, judges), ...formRules(texts, judges)];
+  return [...alphabetRules(texts, evidence, judges), ...formRules(texts, evidence, judges)];
 }

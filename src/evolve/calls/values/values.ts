@@ -1,7 +1,7 @@
 import { dict, float, int, type Kind, type SequenceKind, sequence, type Value, view } from "../../../domain/value.js";
 import { compareItems } from "../rules/collections.js";
 import { STRAY_KINDS, takesAnything } from "../rules/kinds.js";
-import { itemsOf, lengthOf, type Slot, slotAt } from "../slot.js";
+import { isNumeric, itemsOf, lengthOf, type Slot, slotAt } from "../slot.js";
 import { edgeIntegers, freshFloat, freshInteger, mutateNumber } from "./numbers.js";
 import type { Style } from "./style.js";
 import { edgeTexts, freshText, mutateText } from "./texts.js";
@@ -64,8 +64,8 @@ function freshItems(slot: Slot, item: Slot, style: Style, length: number): Value
 
 function freshKind(slot: Slot, { random, stray }: Style): Kind {
   if (takesAnything(slot) && random.chance(0.5)) return random.pick(STRAY_KINDS);
-  const numeric = slot.kinds.includes("int") || slot.kinds.includes("float");
-  if (numeric && random.chance(stray)) return random.pick(["int", "float", "float", "float", "bool", "str"] as const);
+  if (isNumeric(slot) && random.chance(stray))
+    return random.pick(["int", "float", "float", "float", "bool", "str"] as const);
   return slot.examples.length ? view(random.pick(slot.examples)).kind : random.pick(slot.kinds);
 }
 
@@ -158,7 +158,10 @@ export function mutateValue(slot: Slot, value: Value, style: Style): Value {
 /** Values at the edges of a slot, made from one known value. */
 export function edgeValues(slot: Slot, value: Value, style: Style): Value[] {
   const seen = view(value);
-  if (seen.kind === "int") return edgeIntegers(slot, style).map(int);
+  if (seen.kind === "int")
+    return edgeIntegers(slot, style)
+      .map(int)
+      .toSpliced(6, 0, 2.5, float(Number(seen.value)), true);
   if (seen.kind === "float") return [0, 1, -1, 0.5, -0.5, 1e-7, -seen.value, 1e6 + 0.5].map(float);
   if (seen.kind === "str") return edgeTexts(slot, seen.value);
   if (seen.kind === "dict") return [{}, dict(seen.entries.slice(0, 1))];
