@@ -2,6 +2,7 @@ import { afterAll, describe, expect, it } from "vitest";
 import { evolveSettingsSchema } from "../../src/domain/evolve-settings.js";
 import { problemSchema } from "../../src/domain/problem.js";
 import { solutionId } from "../../src/domain/program.js";
+import { toNumber } from "../../src/domain/value.js";
 import { evolveProblem } from "../../src/evolve/evolve-problem.js";
 import { gradeSolution } from "../../src/grade/grade-solution.js";
 import { prepareProblem } from "../../src/grade/prepare-problem.js";
@@ -124,7 +125,7 @@ describe("validity", () => {
       generator: { code: "def generate(seed):\n    return [[seed % 50 + 1, 987654, 3]]" },
       solutions: [RIGHT, solution("return 0 if sum(xs[:2]) in range(987655, 987705) else max(xs) - min(xs)", "wrong")],
     });
-    expect(suite.tests.every(({ args: [xs] }) => xs.length > 1 && xs.every((x) => x > 0))).toBe(true);
+    expect(suite.tests.every(({ args: [xs] }) => xs.length > 1 && xs.every((x) => toNumber(x) > 0))).toBe(true);
     expect(suite.tests.map(({ provenance }) => provenance.proposer)).toContain("generator");
   });
 

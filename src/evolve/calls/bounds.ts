@@ -39,6 +39,7 @@ const QUANTITY = new RegExp(
 );
 
 const WORDED: [RegExp, string][] = [
+  [/^\s*[-*•] /, ""],
   [/\*\*/g, "^"],
   [/`|\$/g, ""],
   [/<=|\\leq?\b/g, "≤"],

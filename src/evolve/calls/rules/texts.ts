@@ -100,18 +100,22 @@ function alphabetRules(texts: string[], { prose }: Evidence, judges: boolean): R
 function formRules(texts: string[], { prose }: Evidence, judges: boolean): Rule[] {
   const filled = texts.filter(Boolean);
   // Spacing is free in running text, but not where it separates the fields of a format.
-  const free = !looksClosed([...texts.join("")], 6) && !/single spaces?|space[- ](?:separated|delimited)/.test(prose);
+  const coded = looksClosed([...texts.join("")], 6);
+  const free = !coded && !/single spaces?|space[- ](?:separated|delimited)/.test(prose);
   const spacing = free && /space/.test(prose) ? 0.16 : free ? 0.25 : 0.45;
   const digits = Math.max(9, ...filled.flatMap((text) => text.match(/\d+/g) ?? []).map(({ length }) => length));
   const rules = [
+    textRule("has spaces in a row", spacing, (text) => text.includes("  ")),
+    textRule("has a space at an end", spacing + 0.03, (text) => text.startsWith(" ") || text.endsWith(" ")),
+  ];
+  const numerals = [
     textRule("has a very long number", 0.55, (text) =>
       (text.match(/\d+/g) ?? []).some(({ length }) => length > digits),
     ),
-    textRule("has spaces in a row", spacing, (text) => text.includes("  ")),
-    textRule("has a space at an end", spacing + 0.03, (text) => text.startsWith(" ") || text.endsWith(" ")),
     textRule("has a number with a leading zero", judges ? 0.15 : 0.4, (text) => /(?<![\d.])0\d/.test(text)),
     textRule("has the number zero", judges ? 0.13 : 0.35, (text) => /(?<![\d.])0+(?![\d.])/.test(text)),
   ];
+  if (!coded) rules.push(...numerals);
   if (judges || filled.length < 2) return rules;
   if (filled.some((text) => /[([{]/.test(text))) {
     rules.push(textRule("has unbalanced brackets", belief(0.4, 0.6 ** filled.length), (text) => !isBalanced(text)));
