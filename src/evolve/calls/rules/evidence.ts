@@ -26,5 +26,9 @@ export function looksClosed(members: string[], most: number): boolean {
 
 export function proseOf(statement: string): string {
   const lines = statement.split("\n").filter((line) => !/^\s*(?:>>>|from \S+ import|import |def |assert )/.test(line));
-  return lines.join(" ").replace(/[`*$]/g, "").replace(/\s+/g, " ").toLowerCase();
+  return lines
+    .join(" ")
+    .replace(/https?:\S+|[`*$]/g, "")
+    .replace(/\s+/g, " ")
+    .toLowerCase();
 }

@@ -8,10 +8,15 @@ const AT_LEAST = new RegExp(
 );
 const NON_EMPTY = /non-? ?empty|(?:never|not|cannot|won't) be empty|at least one (?:element|item|character|number)/;
 
+/** What an empty collection does not have. */
+const NEEDS_AN_ITEM =
+  /\b(?:max|min)(?:imum)?\b|\b(?:largest|smallest|longest|shortest|average|mean|median|most (?:common|frequent)|(?:first|last) (?:element|item))/;
+
 function emptyDoubt(slot: Slot, { prose }: Evidence): number {
   if (NON_EMPTY.test(prose)) return slot.depth === 0 ? FORBIDDEN : 0.7;
   if (slot.depth > 0) return 0.4;
-  return /\bempty\b/.test(prose) ? 0.1 : 0.3;
+  if (/\bempty\b/.test(prose)) return 0.1;
+  return NEEDS_AN_ITEM.test(prose) ? 0.45 : 0.3;
 }
 
 /** Rules on how many items or characters there are. */

@@ -24,7 +24,7 @@ function negativeDoubt(slot: Slot, { prose, code }: Evidence): number {
   if (POSITIVE.test(prose) || NON_NEGATIVE.test(prose)) return FORBIDDEN;
   if (NEGATIVE.test(prose)) return 0.15;
   if (slot.depth > 0) return AMOUNT.test(prose) ? 0.35 : 0.2;
-  if (/\babs\(|< ?0\b/.test(code)) return 0.35;
+  if (/\babs\(/.test(code)) return 0.35;
   return AMOUNT.test(prose) || /^[nkm]$/.test(slot.name) ? 0.75 : 0.5;
 }
 

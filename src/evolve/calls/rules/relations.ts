@@ -24,7 +24,7 @@ function shapeOf(value: Value): string {
 }
 
 /** Each with how common it is as a constraint, and the chance that one example shows it by luck. */
-const RELATIONS: { broken: string; holds: Holds; prior: number; luck: number; said?: RegExp }[] = [
+const RELATIONS: { broken: string; holds: Holds; prior: number; luck: number; said?: RegExp; hinted?: RegExp }[] = [
   {
     broken: "A and B differ in length",
     holds: (a, b) => both(size(a), size(b), (x, y) => x === y),
@@ -63,7 +63,13 @@ const RELATIONS: { broken: string; holds: Holds; prior: number; luck: number; sa
     prior: 0.15,
     luck: 0.9,
   },
-  { broken: "A exceeds B", holds: (a, b) => both(toNumber(a), toNumber(b), (x, y) => x <= y), prior: 0.12, luck: 0.75 },
+  {
+    broken: "A exceeds B",
+    holds: (a, b) => both(toNumber(a), toNumber(b), (x, y) => x <= y),
+    prior: 0.12,
+    luck: 0.75,
+    hinted: /\b(?:range|interval|between)\b/,
+  },
   {
     broken: "A is not in B",
     holds: (a, b) => (size(a) === undefined && Array.isArray(b) ? itemsOf(view(b)).includes(a) : undefined),
@@ -76,12 +82,13 @@ export function inferRelations(slots: Slot[], calls: Value[][], { prose }: Evide
   const relations = new Map<string, Relation>();
   for (const [first, a] of slots.entries()) {
     for (const [second, b] of slots.entries()) {
-      for (const { broken, holds, prior, luck, said } of RELATIONS) {
+      for (const { broken, holds, prior, luck, said, hinted } of RELATIONS) {
         if (first === second || (broken.includes(" and ") && first > second)) continue;
         const check = (args: Value[]): boolean | undefined => holds(args[first] ?? null, args[second] ?? null);
         if (!calls.every(check)) continue;
         const trait = broken.replace(/\b[AB]\b/g, (letter) => (letter === "A" ? a.name : b.name));
-        const doubt = said?.test(prose) ? FORBIDDEN : Math.max(0.13, belief(prior, luck ** Math.min(12, calls.length)));
+        const believed = belief(hinted?.test(prose) ? 0.5 : prior, luck ** Math.min(12, calls.length));
+        const doubt = said?.test(prose) ? FORBIDDEN : Math.max(0.13, believed);
         relations.set(trait, { trait, doubt, breaks: (args) => check(args) === false });
       }
     }
