@@ -40,7 +40,7 @@ def execute(spec: dict[str, Any], scratch: str) -> NoReturn:
 
 def become_child(walls: Walls) -> NoReturn:
     try:
-        spec, task = marshal.loads(os.pread(REQUEST, os.fstat(REQUEST).st_size, 0))
+        spec, task = marshal.loads(os.pread(REQUEST, os.lseek(REQUEST, 0, os.SEEK_END), 0))
         walls.surround_child(spec)
         if "argv" in spec:
             execute(spec, walls.scratch)

@@ -21,8 +21,11 @@ _thread.stack_size(16 << 20)
 # Enough for the interpreter to specialise its bytecode, which it does by writing to it.
 _ROUNDS = 20
 SAMPLE = '''
-from typing import List
+from typing import Dict, List, Optional, Tuple
 import math
+
+for kind in (int, float, str):  # `typing` remembers these.
+    List[kind], List[List[kind]], Optional[kind], Tuple[kind, kind], Dict[str, kind]
 
 def sample(items: List[float], scale: int = 2) -> dict:
     """Uses what most solutions use."""

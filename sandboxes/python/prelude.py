@@ -42,6 +42,7 @@ def _build_table() -> dict[str, tuple[str, str]]:
 
 
 SOURCES = _build_table()
+NAMES = frozenset(SOURCES)
 
 
 def resolve(names: Iterable[str]) -> dict[str, Any]:

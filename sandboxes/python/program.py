@@ -32,7 +32,7 @@ class Program:
         self.bytecode = Bytecode(self.code)
         self.probe = probe
         self._seed = seed
-        wanted = self.bytecode.names & prelude.SOURCES.keys()
+        wanted = self.bytecode.names & prelude.NAMES
         if wanted:
             wanted &= self.bytecode.globals_read()
             wanted -= self.bytecode.operands("STORE_NAME", "STORE_GLOBAL")

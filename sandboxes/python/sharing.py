@@ -34,6 +34,7 @@ _ESCAPES = frozenset(
     __reduce__ __reduce_ex__ __del__ __defaults__ __kwdefaults__ seterr set_printoptions setbufsize""".split()
 )
 _WRITES_FILES = frozenset({"open", "FileIO", "save", "savez", "savetxt", "tofile", "memmap"})
+_STREAMS = frozenset({"stdin", "stdout", "stderr"})
 _CONTAINERS = (list, dict, set, bytearray)
 _IMMUTABLE = frozenset({int, float, complex, str, bytes, bool, type(None), range, BuiltinFunctionType, ModuleType})
 
@@ -76,15 +77,16 @@ class Sharing:
             members = getattr(owner, "__dict__", {})
             if isinstance(owner, _CONTAINERS) or (kind is ModuleType and not _is_stateless(owner, attributes)):
                 return False
-            named = attributes.intersection(members if kind is ModuleType else dir(owner))
+            # Walking the members instead would write to each one's page, to count a reference.
+            named = [name for name in attributes if name in members or kind is not ModuleType and hasattr(owner, name)]
             if any(name[0] == "_" and name[-1] != "_" for name in named):
                 return False
             if owner is sys:
-                if not stored.intersection(members) <= {"stdin", "stdout", "stderr"}:
+                if any(name in members for name in stored - _STREAMS):
                     return False
-                named = set()
+                named = []
             pending += [getattr(owner, name, None) for name in named]
-            watched = stored - {"stdin", "stdout", "stderr"} if owner is sys else stored
+            watched = stored - _STREAMS if owner is sys else stored
             if watched:
                 self._snapshots.append((members, {name: members.get(name, self) for name in watched}))
         return True
@@ -102,7 +104,7 @@ class Sharing:
 def _is_stateless(module: ModuleType, attributes: set[str]) -> bool:
     name = module.__name__
     if name in _ONLY_THESE_MEMBERS:
-        return attributes.intersection(vars(module)).issubset(_ONLY_THESE_MEMBERS[name])
+        return all(member in _ONLY_THESE_MEMBERS[name] for member in attributes if member in vars(module))
     return name in _MODULES or name == "numpy.linalg" or module is sys.modules.get("pytest")
 
 

@@ -40,10 +40,10 @@ class Script:
         """All that does not depend on the solution."""
         self.program.reset()
         self.namespace = self.program.new_module("__main__")
-        self.namespace.update(prelude.resolve(self.names & prelude.SOURCES.keys() & _JUDGES))
+        self.namespace.update(prelude.resolve(self.names & _JUDGES))
         if self._helpers:
             read = set().union(*(Bytecode(piece).globals_read() for piece in self._helpers))
-            vars(builtins).update(prelude.resolve(read & prelude.SOURCES.keys()))
+            vars(builtins).update(prelude.resolve(read & prelude.NAMES))
         for piece in self._helpers:
             try:
                 exec(piece, self.namespace)
@@ -102,7 +102,7 @@ def _is_own_success(error: BaseException) -> bool:
 
 
 def _is_module(name: str) -> bool:
-    return name in prelude.SOURCES and not prelude.SOURCES[name][1]
+    return name in prelude.NAMES and not prelude.SOURCES[name][1]
 
 
 def _missing(name: str) -> Callable[..., Any]:
