@@ -57,8 +57,9 @@ def _has_namespaces(plan: Plan, through_user_namespace: bool) -> bool:
 
 
 def _choose_uid(scratch: str) -> int | None:
-    # A container may map only the first 65,536 ids.
-    for uid in (0x70000000 + os.getpid(), 61184 + os.getpid() % 4096):
+    """An id that no account and no other worker has. A container may map only the first 65,536."""
+    drawn = int.from_bytes(os.urandom(3), "big")
+    for uid in (0x70000000 + drawn, 61184 + drawn % 4096):
         if _succeeds(lambda uid=uid: privileges.drop(uid)):  # type: ignore[misc]
             try:
                 os.chown(scratch, uid, uid)

@@ -8,15 +8,18 @@ from __future__ import annotations
 
 import os
 import sys
+import time
 from collections.abc import Callable
 from signal import ITIMER_PROF, setitimer
-from time import process_time, thread_time
+from time import process_time
 from typing import Any, NoReturn
 
 from . import streams
 from .program import FILENAME, Program, describe
 from .values import dumps
 
+# Before Python 3.10, macOS has no clock for a thread.
+thread_time: Callable[[], float] = getattr(time, "thread_time", process_time)
 Outcome = dict[str, Any]
 RESULTS, LINK = 3, 5
 # Below the room that the server leaves in the results file beyond one case's output.

@@ -29,7 +29,7 @@ _ONLY_THESE_MEMBERS = {
 _ESCAPES = frozenset(
     """exec __import__ getattr setattr delattr vars globals locals breakpoint help attrgetter methodcaller
     Formatter get_type_hints gi_frame cr_frame ag_frame tb_frame register setfirstweekday DefaultContext BasicContext
-    ExtendedContext update_wrapper eval __builtins__ __dict__ __globals__ __subclasses__ __bases__ __base__ __mro__ mro
+    ExtendedContext update_wrapper __builtins__ __dict__ __globals__ __subclasses__ __bases__ __base__ __mro__ mro
     __code__ __closure__ __self__ __func__ __getattribute__ __setattr__ __delattr__ __loader__ __spec__ __traceback__
     __reduce__ __reduce_ex__ __del__ __defaults__ __kwdefaults__ seterr set_printoptions setbufsize""".split()
 )
@@ -48,6 +48,16 @@ class Sharing:
         self._snapshots: list[tuple[Any, dict[str, Any]]] = []
         self._writes_files = not bytecode.names.isdisjoint(_WRITES_FILES)
         self.possible = bytecode.names.isdisjoint(_ESCAPES) and self._reaches_no_state()
+        self._evaluated_too_much = False
+        if self.possible and "eval" in bytecode.names:
+            sys.addaudithook(self._watch_evaluation)
+
+    def _watch_evaluation(self, event: str, args: tuple[Any, ...]) -> None:
+        """Contest programs often read numbers with `eval`, which alone is no reason to fork for every case."""
+        if event == "exec" and args[0] is not self._bytecode.blocks[0]:
+            evaluated = Bytecode(args[0])
+            if evaluated.names - evaluated.globals_read() or not evaluated.names.isdisjoint(_ESCAPES | _WRITES_FILES):
+                self._evaluated_too_much = True
 
     def _reaches_no_state(self) -> bool:
         """Follows every attribute that the program names, from every module that it imports."""
@@ -92,7 +102,7 @@ class Sharing:
         return True
 
     def left_no_trace(self) -> bool:
-        if not self.possible or (self._writes_files and os.listdir()):
+        if not self.possible or self._evaluated_too_much or (self._writes_files and os.listdir()):
             return False
         for members, before in self._snapshots:
             for name, value in before.items():
@@ -110,7 +120,10 @@ def _is_stateless(module: ModuleType, attributes: set[str]) -> bool:
 
 def keeps_no_state(bytecode: Bytecode, namespace: dict[str, Any]) -> bool:
     """Whether a loaded module holds nothing that a call could change."""
-    if bytecode.operands("STORE_GLOBAL", "DELETE_GLOBAL", "STORE_ATTR", "DELETE_ATTR") or "random" in bytecode.names:
+    if bytecode.operands("STORE_GLOBAL", "DELETE_GLOBAL", "STORE_ATTR", "DELETE_ATTR") or bytecode.names & {
+        "random",
+        "eval",
+    }:
         return False
     return all(_is_constant(value) for name, value in namespace.items() if not name.startswith("__"))
 

@@ -46,13 +46,11 @@ class StdioCases:
             if "threading" in sys.modules:
                 sys.modules["threading"]._shutdown()
             atexit._run_exitfuncs()
+        streams.flush()
+        # A file that the program never closed is flushed when it is freed.
+        namespace.clear()
         if self._makes_streams:
-            # A file that the program never closed is flushed when it is freed.
-            streams.flush()
-            namespace.clear()
             gc.collect()
-        elif program.sharing.possible:
-            namespace.clear()
         if program.probe:
             program.probe.finish(outcome)
         return outcome

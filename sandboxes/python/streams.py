@@ -33,11 +33,14 @@ def set_input(data: bytes) -> None:
     os.lseek(0, 0, os.SEEK_SET)
 
 
-def _open_text(file: int) -> TextIOWrapper:
+def _open_text(file: int) -> Any:
     if file == 0:
-        return TextIOWrapper(BufferedReader(FileIO(0, "r", False)), "utf-8", "surrogateescape")
-    errors = "backslashreplace" if file == 2 else "surrogateescape"
-    return TextIOWrapper(BufferedWriter(FileIO(file, "w", False)), "utf-8", errors, "\n", file == 2)
+        stream: Any = TextIOWrapper(BufferedReader(FileIO(0, "r", False)), "utf-8", "surrogateescape")
+    else:
+        errors = "backslashreplace" if file == 2 else "surrogateescape"
+        stream = TextIOWrapper(BufferedWriter(FileIO(file, "w", False)), "utf-8", errors, "\n", file == 2)
+    stream.mode = "w" if file else "r"
+    return stream
 
 
 def reopen(with_stderr: bool = True) -> None:

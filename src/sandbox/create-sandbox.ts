@@ -7,7 +7,7 @@ import { Pool } from "./pool.js";
 import type { Sandbox } from "./run.js";
 
 export interface SandboxOptions {
-  /** How many programs run at once. Default: one for each core. */
+  /** How many programs run at once. Default: one for each core, and one to use the gaps between the others' runs. */
   workers?: number;
   /** Default: `NEARMISS_PYTHON`, or else `python3`. */
   python?: string;
@@ -20,14 +20,14 @@ export interface SandboxOptions {
 /** The parts of a sandbox. Nothing starts until it is used. */
 export function openParts(options: SandboxOptions): { pool: Pool; runnerFor: (language: Language) => LanguageRunner } {
   const {
-    workers = availableParallelism(),
+    workers = availableParallelism() + 1,
     python = process.env.NEARMISS_PYTHON || "python3",
     cacheDir = join(process.env.NEARMISS_HOME || ".nearmiss", "cache"),
     noJail = false,
   } = options;
   const runners = createRunners({ cacheDir: resolve(cacheDir) });
   return {
-    pool: new Pool(workers, { python, noJail }),
+    pool: new Pool(workers, { python, noJail, secretDir: resolve(cacheDir) }),
     runnerFor: (language) => runners[language],
   };
 }

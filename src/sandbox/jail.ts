@@ -50,7 +50,7 @@ export interface Exit extends Ending {
 /** A fork of a warm Python interpreter, which calls `run(payload)` in a module of `sandboxes/`. */
 export interface Fork {
   module: string;
-  /** More modules to load before the fork. Those in `optional` may be missing. */
+  /** The modules to load before the fork, `module` among them. Those in `optional` may be missing. */
   preload: string[];
   optional: string[];
   hashSeed: number;

@@ -50,7 +50,7 @@ function execProcess({ argv, binary, env, limits, readable = [], stackMb, stdin 
 }
 
 function forkProcess({ module, preload, optional, hashSeed, payload, limits, keep }: Fork): Process {
-  const server = { hashSeed, preload: [module, ...preload], optional, readable: [] };
+  const server = { hashSeed, preload, optional, readable: [] };
   const kept = { ...keep, results: keep.results + RESULTS_SLACK, stderr: STDERR_BYTES, stderrFromEnd: true };
   return { spec: { server, keep: kept, module, fileBytes: limits.outputBytes + RESULTS_SLACK }, payload, limits };
 }

@@ -17,6 +17,8 @@ export interface Host {
 export interface SupervisorOptions {
   python: string;
   noJail: boolean;
+  /** A folder that solutions must not be able to read. */
+  secretDir: string;
 }
 
 /** The supervisor died. Its work can be given to another. */
@@ -34,7 +36,7 @@ export class Supervisor {
   #stderr = "";
   #alive = true;
 
-  constructor({ python, noJail }: SupervisorOptions) {
+  constructor({ python, noJail, secretDir }: SupervisorOptions) {
     const folder = makeFolder();
     const args = ["-E", packagePath("sandboxes", "supervisor.py"), folder, noJail ? "no-jail" : "jail"];
     // Detached, so that Ctrl-C reaches only the server, which can then finish what is running.
@@ -59,7 +61,7 @@ export class Supervisor {
       await rm(folder, { recursive: true, force: true }).catch(() => {});
       this.#waiting?.reject(new WorkerLostError(reason));
     });
-    this.host = this.#greeting(python);
+    this.host = this.#greeting(python).then((host) => checkHidden(secretDir, host));
   }
 
   get alive(): boolean {
@@ -115,6 +117,15 @@ export class Supervisor {
       handle[action]();
     }
   }
+}
+
+function checkHidden(secretDir: string, host: Host): Host {
+  const exposed = host.plan.readable.find((path) => `${secretDir}/`.startsWith(`${path}/`));
+  if (!exposed) return host;
+  throw new NearmissError(
+    "jail_unavailable",
+    `solutions can read ${exposed}, so set NEARMISS_HOME to a folder outside it`,
+  );
 }
 
 function makeFolder(): string {

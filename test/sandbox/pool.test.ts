@@ -100,6 +100,12 @@ it.each([
   expect(error.message).toMatch(new RegExp(`^[^\\n]*${reason}[^\\n]*NEARMISS_PYTHON$`));
 });
 
+it("refuses a data folder that solutions could read", async () => {
+  const sandbox = createSandbox({ cacheDir: "/usr/lib/nearmiss/cache" });
+  await expect(sandbox.ready()).rejects.toThrow("set NEARMISS_HOME");
+  await sandbox.close();
+});
+
 it("reports what is in force", async () => {
   const report = await inspectSandbox({ cacheDir: folder });
   expect(report.jail).toMatch(/namespaces|landlock/);

@@ -93,6 +93,15 @@ describe("through proxies, a script can", () => {
     expect(statuses(outcomes)).toEqual(["ok", "time_limit", "failed", "runtime_error", "ok"]);
   });
 
+  it("pass a file", async () => {
+    const script = "out = io.StringIO()\nf(io.StringIO('a\\nb'), out)\nassert out.getvalue() == 'a\\nb\\n'";
+    expect(await outcomeOf("def f(source, out): print(next(source) + source.read(), file=out)", script)).toBe("ok");
+  });
+
+  it("be refused for a syntax error of its own", async () => {
+    await expect(scripts("", ["assert ("])).rejects.toMatchObject({ code: "invalid_input" });
+  });
+
   it("report a syntax error in the solution", async () => {
     expect(statuses(await scripts("def f(", ["pass", "pass"]))).toEqual(["compile_error", "compile_error"]);
   });

@@ -22,6 +22,16 @@ describe("ways to read and write", () => {
       "a thread that is not joined",
       "import threading\nthreading.Timer(0.01, print, [int(input()) + int(input())]).start()",
     ],
+    [
+      "streams of its own, flushed only at the end",
+      `import io, os, sys
+class Fast(io.IOBase):
+    def __init__(self, file): self.fd, self.mode, self.text = file.fileno(), file.mode, ''
+    def write(self, text): self.text += text
+    def flush(self): self.text = self.text and self.text[os.write(self.fd, self.text.encode()):]
+sys.stdout = Fast(sys.stdout)
+print(int(input()) + int(input()))`,
+    ],
     ["eval", "print(eval(input() + '+' + input()))"],
     ["a main block", "if __name__ == '__main__':\n    print(int(input()) + int(input()))"],
   ])("%s", async (_, code) => {
@@ -67,6 +77,7 @@ describe("every case starts afresh", () => {
     ["a module's constant", "import math\nprint(math.pi)\nmath.pi = 3"],
     ["a library class", "from collections import Counter\nprint(hasattr(Counter, 'n'))\nCounter.n = 1"],
     ["a library function", "print(hasattr(Counter.most_common, 'n'))\nCounter.most_common.n = 1"],
+    ["a change made through eval", "import math\nprint(math.e)\neval('setattr(math, \"e\", 3)')"],
     ["a builtin", "import builtins\nprint(abs(-1))\nbuiltins.abs = str"],
     ["sys.path", "import sys\nsys.path.append('x')\nprint(len(sys.path))"],
     ["the environment", "import os\nprint(os.environ.get('N'))\nos.environ['N'] = '1'"],

@@ -7,6 +7,7 @@ import sys
 import warnings
 from binascii import b2a_base64
 from collections.abc import Iterator
+from io import IOBase
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -16,12 +17,13 @@ from ..interpreter import SAMPLE, rehearse
 from ..program import describe
 from ..values import dumps, loads
 from .graph import Graph
-from .link import Link
-from .prompt import compile_helpers
+from .link import FILE_METHODS, Link
+from .prompt import Prompt
 from .proxy import CallableProxy, Proxy, awaited
 from .script import Script
 
 _FAILURES = ("compile_error", "runtime_error", "memory_limit", "time_limit")
+_LOOKS_UP_BY_TEXT = frozenset({"getattr", "hasattr", "dir", "vars", "globals", "eval", "exec"})
 _MEASURES = ("steps", "coverage")
 
 signal.signal(signal.SIGPIPE, signal.SIG_IGN)
@@ -31,7 +33,7 @@ class _ScriptSide(Link):
     def __init__(self, task: dict[str, Any]) -> None:
         super().__init__()
         self._task = task
-        self._helpers = compile_helpers(task.get("prompt", ""), task.get("entryPoint"))
+        self._prompt = Prompt(task.get("prompt", ""), task.get("entryPoint"))
         self._proxies: dict[int, Proxy] = {}
         self._proxy_classes: dict[Any, type[Proxy]] = {}
         self._copied_classes: dict[str, type] = {}
@@ -40,9 +42,9 @@ class _ScriptSide(Link):
 
     def run_case(self, line: bytes) -> Outcome:
         try:
-            script = Script(loads(line), self._helpers, self._task)
+            script = Script(loads(line), self._prompt, self._task)
         except (SyntaxError, ValueError) as error:
-            end_with({"status": "runtime_error", "error": f"the script does not compile: {describe(error)}"})
+            end_with({"status": "runtime_error", "error": describe(error), "badScript": True})
         script.prepare()
         for table in (self._proxies, self.exported):
             table.clear()
@@ -62,7 +64,7 @@ class _ScriptSide(Link):
         return outcome
 
     def _load(self, script: Script) -> dict[str, Any]:
-        wanted = None if "solution" in script.names and "getattr" in script.names else tuple(sorted(script.names))
+        wanted = tuple(sorted(script.names)) if script.names.isdisjoint(_LOOKS_UP_BY_TEXT) else None
         failed, entry, pairs = self.ask("load", wanted, tuple(self._copied_classes))
         if failed is not None:
             end_with({"status": "runtime_error", **_believable(failed)})
@@ -79,6 +81,11 @@ class _ScriptSide(Link):
             return warnings.warn(str(operands[1]), operands[0], stacklevel=1)
         if operation == "next":
             return next(self.exported[operands[0]])
+        if operation == "file":
+            number, method, args = operands
+            if not isinstance(self.exported[number], IOBase) or method not in FILE_METHODS:
+                self.broken()
+            return getattr(self.exported[number], method)(*args)
         number, args, kwargs = operands
         return self.exported[number](*args, **dict(kwargs))
 
@@ -120,9 +127,9 @@ class _ScriptSide(Link):
         if callable(value) and not is_builtin:
             self.exported[id(value)] = value
             return {"$callback": [id(value), str(getattr(value, "__name__", "callback"))]}
-        if isinstance(value, Iterator) and not hasattr(value, "getvalue"):
+        if isinstance(value, Iterator):
             self.exported[id(value)] = value
-            return {"$iterator": id(value)}
+            return {"$iterator": [id(value), isinstance(value, IOBase)]}
         return {"$pickle": b2a_base64(__import__("pickle").dumps(value)).decode()}
 
     def resolve(self, tag: str, payload: Any) -> Any:
@@ -162,7 +169,7 @@ def run(payload: bytes) -> NoReturn:
 def _sample_script() -> None:
     task = {"seed": 0, "prompt": SAMPLE, "entryPoint": "other"}
     side = _ScriptSide(task)
-    script = Script("assert sample([1.5]) != candidate", compile_helpers(SAMPLE, None), task)
+    script = Script("assert sample([1.5]) != candidate", Prompt(SAMPLE, None), task)
     script.prepare()
     proxy = Graph(side).unpack([{"$mine": [1, "function", True, None]}, []])
     dumps(Graph(side).pack((proxy, [script.run(script.visible({}, (proxy,)))])))

@@ -12,7 +12,7 @@ from .. import streams
 from ..cases import Outcome, compile_solution, end_with, run_cases
 from ..program import FILENAME, Program, failure, find_entry_point
 from ..values import loads
-from .prompt import compile_helpers
+from .prompt import Prompt
 from .script import Script
 
 
@@ -38,7 +38,7 @@ def _run_case(program: Program, task: dict[str, Any], line: bytes) -> Outcome:
     entry_point = task.get("entryPoint")
     linecache.cache[FILENAME] = (0, None, task["code"].splitlines(True), FILENAME)
     try:
-        script = Script(loads(line), compile_helpers(task.get("prompt", ""), entry_point), task)
+        script = Script(loads(line), Prompt(task.get("prompt", ""), entry_point), task)
         script.prepare()
         program.reset()
         real_builtins = dict(vars(builtins))

@@ -16,6 +16,7 @@ from ..streams import write_all
 from ..values import dumps
 from .graph import Graph
 
+FILE_METHODS = frozenset("read readline readlines write writelines flush seek tell getvalue close".split())
 _scan = json.JSONDecoder().scan_once  # type: ignore[attr-defined]
 _TYPES: dict[str, type] = {
     kind.__name__: kind for kind in (int, float, complex, str, bytes, bool, list, tuple, dict, set, frozenset)

@@ -8,7 +8,6 @@ from __future__ import annotations
 import builtins
 import sys
 from collections.abc import Callable
-from types import CodeType
 from typing import Any
 
 from .. import prelude
@@ -17,10 +16,11 @@ from ..cases import Outcome
 from ..program import Program, describe, failure
 from ..values import tag
 from . import pytest_api
+from .prompt import Prompt
 
 FILENAME = "script.py"
 _MAX_RECORDED_CALLS = 1000
-_BUILTINS = dict(vars(builtins))
+_BUILTINS = frozenset(vars(builtins))
 # What scripts judge with. A solution cannot stand in for these, nor for a module.
 _JUDGES = frozenset({"isclose", "fabs", "deepcopy", "Counter", "Decimal", "Fraction", "inf"})
 
@@ -28,12 +28,15 @@ sys.modules["pytest"] = pytest_api
 
 
 class Script:
-    def __init__(self, source: str, helpers: list[CodeType], task: dict[str, Any]) -> None:
+    def __init__(self, source: str, prompt: Prompt, task: dict[str, Any]) -> None:
         self.program = Program(source, FILENAME, task["seed"])
-        self._helpers = helpers
+        bytecode = self.program.bytecode
+        wanted = bytecode.globals_read() | bytecode.operands("IMPORT_FROM")
+        self._helpers = prompt.helpers if prompt.may_define(wanted) or "eval" in wanted else []
+        self._helper_code = [Bytecode(piece) for piece in self._helpers]
         self._entry_point: str | None = task.get("entryPoint")
         self._calls: list[Any] | None = [] if task.get("probe", {}).get("calls") else None
-        self.names = self.program.bytecode.names.union(*(Bytecode(piece).names for piece in helpers))
+        self.names = bytecode.names.union(*(piece.names for piece in self._helper_code))
         self.namespace: dict[str, Any] = {}
 
     def prepare(self) -> None:
@@ -41,9 +44,8 @@ class Script:
         self.program.reset()
         self.namespace = self.program.new_module("__main__")
         self.namespace.update(prelude.resolve(self.names & _JUDGES))
-        if self._helpers:
-            read = set().union(*(Bytecode(piece).globals_read() for piece in self._helpers))
-            vars(builtins).update(prelude.resolve(read & prelude.NAMES))
+        for helper in self._helper_code:
+            vars(builtins).update(prelude.resolve(helper.globals_read() & prelude.NAMES))
         for piece in self._helpers:
             try:
                 exec(piece, self.namespace)

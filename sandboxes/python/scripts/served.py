@@ -10,18 +10,17 @@ import warnings
 from binascii import a2b_base64
 from collections.abc import Callable
 from signal import ITIMER_PROF, setitimer
-from time import thread_time
 from types import ModuleType
 from typing import Any, NoReturn
 
 from .. import streams
 from ..calls import STREAM_NAMES
-from ..cases import Outcome, compile_solution, other_threads_micros
+from ..cases import Outcome, compile_solution, other_threads_micros, thread_time
 from ..interpreter import SAMPLE, rehearse
 from ..program import FILENAME, Program, failure, find_entry_point
 from ..values import dumps, loads
 from .graph import Graph
-from .link import Link
+from .link import FILE_METHODS, Link
 from .proxy import ARITHMETIC, ORDERINGS
 
 
@@ -66,6 +65,19 @@ class _ScriptIterator:
         return self._link.ask("next", self._number)
 
 
+class _ScriptFile(_ScriptIterator):
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        if name not in FILE_METHODS:
+            raise AttributeError(name)
+        return lambda *args: self._link.ask("file", self._number, name, args)
+
+    def __enter__(self) -> _ScriptFile:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
 class _SolutionSide(Link):
     def __init__(self, task: dict[str, Any], program: Program | Outcome) -> None:
         super().__init__()
@@ -103,7 +115,7 @@ class _SolutionSide(Link):
         if not program.bytecode.names.isdisjoint(STREAM_NAMES):
             streams.set_input(b"")
             streams.reopen()
-        if not _WATCHES_WARNINGS.isdisjoint(wanted or ()):
+        if wanted is None or not _WATCHES_WARNINGS.isdisjoint(wanted):
             warnings.simplefilter("always")
             warnings.showwarning = lambda message, category, *_, **__: self.ask("warn", category, str(message))
         program.reset()
@@ -162,7 +174,8 @@ class _SolutionSide(Link):
             # Safe in this direction only: the script has nothing to gain here.
             return __import__("pickle").loads(a2b_base64(payload))
         if tag == "$iterator":
-            return _ScriptIterator(self, payload)
+            number, is_file = payload
+            return (_ScriptFile if is_file else _ScriptIterator)(self, number)
         if tag != "$callback":
             return super().resolve(tag, payload)
         number, name = payload

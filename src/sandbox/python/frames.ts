@@ -12,6 +12,8 @@ export interface Frame {
   size: number;
   /** The script's process lost the solution's, whose ending gives the reason. */
   lost?: boolean;
+  /** Believed only of a script's own process. */
+  badScript?: boolean;
 }
 
 export interface Frames {
@@ -65,7 +67,12 @@ function readFrame(line: string, kind: Kind): Frame | undefined {
   if (Number.isSafeInteger(said.steps)) outcome.steps = said.steps as number;
   if (Array.isArray(said.coverage) && said.coverage.every(Number.isSafeInteger)) outcome.coverage = said.coverage;
   if (isScript && Array.isArray(said.calls)) outcome.calls = said.calls.filter(isCall);
-  return { outcome, size: line.length, lost: said.lost === true };
+  return {
+    outcome,
+    size: line.length,
+    lost: said.lost === true,
+    badScript: kind === "script" && said.badScript === true,
+  };
 }
 
 /** Reads at most `most` outcomes, up to the first line that is not one. A line over `maxBytes` is an `output_limit`. */

@@ -1,3 +1,4 @@
+import { NearmissError } from "../../domain/errors.js";
 import { LIMITS } from "../../domain/limits.js";
 import type { Exit, Fork, Jail, Scratch } from "../jail.js";
 import { fetchedFiles, outcomeOfEnding } from "../outcomes.js";
@@ -26,9 +27,10 @@ const SCRIPT_TIME_FACTOR = 3;
 const MAX_VALUE_BYTES = 2 * LIMITS.testBytes;
 /** Room in a frame for what is not the value. */
 const FRAME_SLACK = 2 ** 20;
-const MODULES = { stdio: "python.solution", call: "python.solution", beside: "python.scripts.beside" };
+/** One fork server holds both, since starting a second would cost more than it saves. */
+const SOLUTION_MODULES = ["python.solution", "python.scripts.served"];
 const USES_NUMPY = /\bnumpy\b|\bnp\./;
-const SLOW_IMPORTS = ["threading", "decimal", "fractions", "datetime", "statistics", "dataclasses", "queue", "hashlib"];
+const SLOW_IMPORTS = ["threading", "decimal", "fractions", "statistics", "dataclasses", "queue", "hashlib"];
 const USES_SLOW_IMPORT = new RegExp(`\\b(?:import|from) +(?:\\w+ *, *)*(?:${SLOW_IMPORTS.join("|")})\\b`);
 
 function optionalImports(code: string): string[] {
@@ -41,14 +43,17 @@ function forksFor(request: RunRequest, { kind, lines, scratch }: Batch, maxValue
   const shareMs = request.exact ? 0 : probe ? PROBE_SHARE_MS : SHARE_MS;
   const hasFiles = Object.keys(scratch.files ?? {}).length > 0;
   const settings = { kind, entryPoint, ...limits, seed, stderr, probe, shareMs, hasFiles };
-  const instrumented = probe?.fuel !== undefined || probe?.coverage ? ["python.probe"] : [];
+  const probes = probe?.fuel !== undefined || probe?.coverage ? ["python.probe"] : [];
 
   function fork(module: string, task: object, cases: string[], code: string, cpuMs = limits.cpuMs): Fork {
     const payload = [JSON.stringify({ ...settings, ...task, cpuMs }), ...cases].join("\n");
     const allowance = shareMs + OVERHEAD_MS + payload.length * OVERHEAD_MS_PER_BYTE;
     return {
       module,
-      preload: "code" in task ? instrumented : [],
+      preload: [
+        ...(SOLUTION_MODULES.includes(module) ? SOLUTION_MODULES : [module]),
+        ...("code" in task ? probes : []),
+      ],
       optional: optionalImports(code),
       // Each hash order takes a fork server, so there are only a few.
       hashSeed: seed === 0 ? 0 : 1 + (Math.abs(seed) % 3),
@@ -59,8 +64,8 @@ function forksFor(request: RunRequest, { kind, lines, scratch }: Batch, maxValue
   }
 
   const { code } = program;
-  if (kind === "beside") return [fork(MODULES[kind], { code, prompt }, lines, code + lines[0])];
-  if (kind !== "script") return [fork(MODULES[kind], { code }, lines, code)];
+  if (kind === "beside") return [fork("python.scripts.beside", { code, prompt }, lines, code + lines[0])];
+  if (kind !== "script") return [fork("python.solution", { code }, lines, code)];
   const scripts = lines.join().replaceAll("\\n", "\n") + prompt;
   const script = fork("python.scripts.apart", { prompt }, lines, scripts, SCRIPT_TIME_FACTOR * limits.cpuMs);
   return [script, fork("python.scripts.served", { code }, [], code)];
@@ -87,6 +92,8 @@ export async function runBatch(request: RunRequest, batch: Batch, jail: Jail): P
   const broken = solution.limit ? solution : reporter.limit ? reporter : undefined;
 
   const said = stopped ? frames.pop() : undefined;
+  if (said?.badScript)
+    throw new NearmissError("invalid_input", `a test script does not compile: ${said.outcome.error}`);
   let last = said && !said.lost ? said : unfinished(kind, said ? solution : reporter);
   if (broken) last = unfinished(kind, broken);
   if (last !== said) {
