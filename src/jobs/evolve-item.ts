@@ -1,3 +1,4 @@
+import { countFaults } from "../domain/count-faults.js";
 import type { EvolveReport } from "../domain/evolve-report.js";
 import { type Solution, solutionId } from "../domain/program.js";
 import type { Input, ScriptTest } from "../domain/test.js";
@@ -31,9 +32,9 @@ function resultOf(report: EvolveReport, version: number, rollouts: KeptRollout[]
   const caughtIds = new Set(caught.map(({ id }) => id));
   return {
     ...{ outcome, version, flags, tests_before, tests_after },
-    faults: faults.length,
-    caught_before: faults.filter(({ caught_in }) => caught_in === 0).length,
-    caught_after: caught.length,
+    faults: countFaults(faults),
+    caught_before: countFaults(faults.filter(({ caught_in }) => caught_in === 0)),
+    caught_after: countFaults(caught),
     exposed_rollouts: rollouts
       .filter(({ id, passed, total }) => passed === total && caughtIds.has(id))
       .map(({ id }) => id),

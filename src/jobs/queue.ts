@@ -2,12 +2,13 @@ import PgBoss from "pg-boss";
 import type { Connection, Store, Transaction } from "../store/store.js";
 import { MAX_ATTEMPTS } from "./item-states.js";
 
+const SCHEMA = "nearmiss_queue";
 const QUEUE = "evolve";
 const INSERT_BATCH = 5000;
 const INSTALL_LOCK = 0x6e6d0002;
 
 // pg-boss sorts every waiting job on each fetch unless an index gives their order.
-const FETCH_INDEX = `create index if not exists job_next on pgboss.job (name, priority desc, created_on, id)
+const FETCH_INDEX = `create index job_next on ${SCHEMA}.job (name, priority desc, created_on, id)
   where state < 'active'`;
 
 /**
@@ -29,15 +30,19 @@ function adapt({ query }: Connection): PgBoss.Db {
   return { executeSql: async (text, values = []) => ({ rows: await query(text, values, "object") }) };
 }
 
+/** pg-boss installs itself on start, but of several processes that do so at once, all but one can fail. */
+async function install({ query }: Transaction): Promise<void> {
+  await query(`select pg_advisory_xact_lock(${INSTALL_LOCK})`, [], "array");
+  if ((await query("select 1 from pg_namespace where nspname = $1", [SCHEMA], "array")).length > 0) return;
+  await query(PgBoss.getConstructionPlans(SCHEMA).replace(/^\s*BEGIN;|COMMIT;\s*$/g, ""), [], "array");
+  await query(FETCH_INDEX, [], "array");
+}
+
 export async function openQueue(store: Store): Promise<Queue> {
   // Its own maintenance would expire jobs by the clock. Ours are taken over when their owner dies: see `recoverItems`.
-  const boss = new PgBoss({ db: adapt(store), schema: "pgboss", supervise: false, schedule: false });
+  const boss = new PgBoss({ db: adapt(store), schema: SCHEMA, supervise: false, schedule: false });
+  await store.transaction(install);
   await boss.start();
-  await store.transaction(async ({ query }) => {
-    await query(`select pg_advisory_xact_lock(${INSTALL_LOCK})`, [], "array");
-    const [[indexed]] = (await query("select to_regclass('pgboss.job_next')::text", [], "array")) as [[unknown]];
-    if (!indexed) await query(FETCH_INDEX, [], "array");
-  });
   await boss.createQueue(QUEUE, { name: QUEUE, retryLimit: MAX_ATTEMPTS, retryDelay: 1 });
   // A job may start only after its start time, and PGlite's clock may not have moved since the job was added.
   const startAfter = new Date(0).toISOString();
@@ -53,7 +58,7 @@ export async function openQueue(store: Store): Promise<Queue> {
     retry: (tx, id) => boss.fail(QUEUE, id, {}, { db: adapt(tx) }),
     async removeOrphans({ query }) {
       await query(
-        "delete from pgboss.job j where name = $1 and not exists (select from job_items i where i.id = j.id)",
+        `delete from ${SCHEMA}.job j where name = $1 and not exists (select from job_items i where i.id = j.id)`,
         [QUEUE],
         "array",
       );

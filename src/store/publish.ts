@@ -1,4 +1,5 @@
 import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
+import { countFaults } from "../domain/count-faults.js";
 import type { EvolveReport, FaultReport } from "../domain/evolve-report.js";
 import type { EvolveSettings } from "../domain/evolve-settings.js";
 import { contentHash } from "../domain/hash.js";
@@ -51,15 +52,15 @@ function bestOutcome(now: EvolveReport["outcome"], earlier: EvolveReport["outcom
 }
 
 function summaryColumns({ report, base, buildsOnLast }: Evolved): Partial<typeof problems.$inferInsert> {
-  const caught = (faults: FaultReport[]): number => faults.filter(({ killed_by }) => killed_by.length > 0).length;
+  const caught = (faults: FaultReport[]): number => countFaults(faults.filter(({ killed_by }) => killed_by.length > 0));
   const wrong = report.faults.filter(({ origin }) => origin === "wrong");
   const right = report.references.filter(({ voted }) => !voted).length;
   return {
     outcome: bestOutcome(report.outcome, buildsOnLast ? base.summary.outcome : null),
     flags: [...new Set(report.flags.map(({ kind }) => kind))],
-    faults: report.faults.length,
+    faults: countFaults(report.faults),
     faults_caught: caught(report.faults),
-    wrong: wrong.length,
+    wrong: countFaults(wrong),
     wrong_caught: caught(wrong),
     right,
     right_kept: right,

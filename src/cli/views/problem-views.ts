@@ -1,3 +1,4 @@
+import { countFaults } from "../../domain/count-faults.js";
 import type { EvolveReport, FaultReport } from "../../domain/evolve-report.js";
 import { formatProblemRef } from "../../domain/problem-ref.js";
 import type { VersionDiff } from "../../service/diff-versions.js";
@@ -49,7 +50,7 @@ function printReport({ flags, input_model, disputes, faults, references }: Evolv
   const survivors = faults.filter(({ killed_by }) => killed_by.length === 0);
   const rest = survivors.length - SHOWN_SURVIVORS;
   if (faults.length === 0) return;
-  heading(`Faults caught: ${share(faults.length - survivors.length, faults.length)}, in-sample`);
+  heading(`Faults caught: ${share(countFaults(faults) - countFaults(survivors), countFaults(faults))}, in-sample`);
   for (const fault of survivors.slice(0, SHOWN_SURVIVORS)) print(`  survives: ${safeLine(describeFault(fault))}`);
   if (rest > 0) print(`  and ${rest} more`);
   if (survivors.length > 0) print("  A survivor may be right. --solution ID prints one.");

@@ -1,3 +1,4 @@
+import { countFaults } from "../../domain/count-faults.js";
 import { type ErrorCode, NearmissError } from "../../domain/errors.js";
 import type { EvolveReport, FaultReport, Flag } from "../../domain/evolve-report.js";
 import type { Submission, TestResult } from "../../domain/grading.js";
@@ -89,7 +90,7 @@ async function gradeAll(
 
 function mutationScore(report: EvolveReport | undefined, isCaught: (fault: FaultReport) => boolean): Rate {
   const mutants = report?.faults.filter(({ origin }) => origin === "mutant") ?? [];
-  return rateOf(mutants.filter(isCaught).length, mutants.length);
+  return rateOf(countFaults(mutants.filter(isCaught)), countFaults(mutants));
 }
 
 /** Compares a problem's latest suite with the one last imported, on `given` solutions or else on its own. */
