@@ -1,18 +1,18 @@
 import { z } from "zod";
 import type { Problem } from "../domain/problem.js";
 import { isStdio } from "../domain/problem.js";
-import type { Solution } from "../domain/program.js";
+import { appsSolutions } from "./apps-solutions.js";
 import { askReference } from "./ask-reference.js";
-import { columnReader, hasColumns, idColumn, jsonColumn, solutionIn } from "./columns.js";
+import { columnReader, hasColumns, idColumn, jsonColumn } from "./columns.js";
 import { plainJson } from "./containers/plain-json.js";
 import { invalid, type Row } from "./containers/row.js";
 import { isExact, jsonCalls, noteLostRules, numericId, stdioOf } from "./expressible.js";
 import type { Draft, Format, ReadContext, WriteContext } from "./format.js";
 import { Inexpressible } from "./format.js";
 import { answersOf, callTests, inputOutputSchema, pairsOf, stdioTests } from "./input-output.js";
-import { isPython2 } from "./python-version.js";
+import { limitsInProse } from "./source-limits.js";
 
-export const appsColumns = z.object({
+const appsColumns = z.object({
   problem_id: idColumn.optional(),
   id: idColumn.optional(),
   question: z.string(),
@@ -21,15 +21,12 @@ export const appsColumns = z.object({
   starter_code: z.string().optional(),
 });
 
-export async function readApps(columns: z.infer<typeof appsColumns>, context: ReadContext, row: Row): Promise<Draft> {
+async function readApps(columns: z.infer<typeof appsColumns>, context: ReadContext, row: Row): Promise<Draft> {
   const { question: statement, input_output: given, starter_code: starter } = columns;
   if (!given?.inputs.length) throw invalid("input_output: the row has no tests");
   const pairs = pairsOf(given.inputs, given.outputs, "input_output");
-  const solutions: Solution[] = [];
-  for (const code of columns.solutions ?? []) {
-    solutions.push(...solutionIn((await isPython2(code)) ? "Python 2" : "python", code, "correct", context));
-  }
-  const problem = { id: columns.problem_id ?? columns.id, statement, solutions };
+  const solutions = await appsSolutions(columns.solutions ?? [], context);
+  const problem = { id: columns.problem_id ?? columns.id, statement, solutions, ...limitsInProse(row, context) };
   const prompt = starter?.trim() ? starter : undefined;
   if (!given.fn_name) {
     return { ...problem, tests: stdioTests(pairs, "input_output"), extra: prompt ? { starter_code: prompt } : {} };

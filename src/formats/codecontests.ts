@@ -79,7 +79,7 @@ export const codecontests: Format = {
     columns,
     (row) => hasColumns(row, "description") && ("public_tests" in row || "private_tests" in row),
     (row, context, { input_file, output_file }) => {
-      if (input_file || output_file) context.leaveOut("named input and output files (stdin and stdout are used)");
+      if (input_file || output_file) context.adjust("problems whose named files became stdin and stdout");
       const { seconds, nanos } = row.time_limit ?? {};
       const bytes = row.memory_limit_bytes ?? 0;
       return {

@@ -95,6 +95,6 @@ export function solutionIn(
   if (!code?.trim()) return [];
   const language = languageNamed(name);
   if (language) return [label ? { language, code, label } : { language, code }];
-  context.leaveOut(`solutions in ${name}`);
+  context.leaveOut(`solutions in ${name.slice(0, 40)}`);
   return [];
 }

@@ -16,24 +16,21 @@ export function detectFormat(row: Row): Readable | undefined {
   return READABLE.find(({ reader }) => reader.recognises(row));
 }
 
+function isSolution(row: Row): boolean {
+  const hasAny = (...names: string[]): boolean => names.some((name) => name in row);
+  return hasAny("problem_id", "task_id") && hasAny("code", "solution", "completion") && !hasAny("text", "prompt");
+}
+
 /** For a row that none recognises, the format that has most of its columns, whose reader will name what it lacks. */
 export function nearestFormat(row: Row): Readable {
+  if (isSolution(row)) throw invalid("this is a solution, not a problem: give the file with --solutions");
   const names = Object.keys(row);
   const shared = ({ reader }: Readable): number => names.filter((name) => reader.columns.includes(name)).length;
-  const nearest = READABLE.reduce((best, format) => {
-    const lead = shared(format) - shared(best);
-    return lead > 0 || (lead === 0 && best !== READABLE[0] && format.reader.columns.length < best.reader.columns.length)
-      ? format
-      : best;
-  });
-  if (
-    ("problem_id" in row || "task_id" in row) &&
-    ["code", "solution", "completion"].some((name) => name in row) &&
-    !("text" in row || "prompt" in row)
-  ) {
-    throw invalid("this is a solution, not a problem: give the file with --solutions");
-  }
-  if (shared(nearest) >= Math.min(2, Math.max(names.length, 1))) return nearest;
+  const [own, ...others] = READABLE as [Readable, ...Readable[]];
+  // Among equals ours wins, and then the later, which is the plainer.
+  const other = others.reduce((best, format) => (shared(format) >= shared(best) ? format : best));
+  const nearest = shared(own) >= shared(other) ? own : other;
+  if (names.length > 0 && shared(nearest) >= Math.min(2, names.length)) return nearest;
   const shown = names.slice(0, 12).map((name) => name.slice(0, 40));
   throw invalid(`no known format has these columns: ${shown.join(", ") || "(none)"}`);
 }

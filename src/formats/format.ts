@@ -12,6 +12,8 @@ export interface ReadContext {
   skipGenerated?: boolean;
   /** Counts something that the row offers and that cannot be used, such as `java solutions`. */
   leaveOut(what: string, count?: number): void;
+  /** Counts something that had to be changed to be used. */
+  adjust(what: string): void;
 }
 
 /** A problem before its shape and limits are checked. */

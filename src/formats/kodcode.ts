@@ -1,8 +1,12 @@
 import { z } from "zod";
-import { columnReader, fieldsOf, hasColumns, idColumn, solutionIn } from "./columns.js";
+import { checkShape } from "../domain/check-shape.js";
+import { type StdioTest, valueSchema } from "../domain/test.js";
+import { columnReader, fieldsOf, hasColumns, idColumn, jsonColumn, solutionIn } from "./columns.js";
 import { invalid, type Row } from "./containers/row.js";
 import { definedNames, entryPointOf } from "./entry-point.js";
 import type { Format } from "./format.js";
+import { pairsOf, stdioTests } from "./input-output.js";
+import { fromPythonDict } from "./python-dict.js";
 
 const columns = z.object({
   question_id: idColumn.optional(),
@@ -18,14 +22,28 @@ function attemptsIn(row: Row): string[] {
   return trials.map((trial) => fieldsOf(trial)?.solution_code).filter((code) => typeof code === "string");
 }
 
+const judgeColumn = z.object({
+  test: jsonColumn(z.object({ stdin: z.array(valueSchema), stdout: z.array(valueSchema) })),
+});
+
+/** In the "online_judge" style, the test is a dict of inputs and outputs. */
+async function judgeTests(text: string): Promise<StdioTest[]> {
+  const { test } = checkShape(judgeColumn, { test: await fromPythonDict(text, "test") });
+  return stdioTests(pairsOf(test.stdin, test.stdout, "test"), "test");
+}
+
 export const kodcode: Format = {
   name: "kodcode",
   reader: columnReader(
     columns,
     (row) => hasColumns(row, "question") && ("test" in row || "test_code" in row),
-    ({ question_id, question, solution, test, test_code }, context, row) => {
+    async ({ question_id, question, solution, test, test_code }, context, row) => {
       const script = test ?? test_code;
       if (script === undefined) throw invalid("test: missing (or test_code)");
+      if (/^\s*\{/.test(script)) {
+        const solutions = solutionIn("python", solution, "correct", context);
+        return { id: question_id, statement: question, tests: await judgeTests(script), solutions };
+      }
       const entry = entryPointOf([script], solution);
       const attempts = [...new Set(attemptsIn(row))].filter((code) => code !== solution);
       const fitting = attempts.filter((code) => !entry || definedNames(code).has(entry));

@@ -6,6 +6,7 @@ import { columnReader, hasColumns, idColumn, solutionIn } from "./columns.js";
 import type { Row } from "./containers/row.js";
 import type { Format } from "./format.js";
 import { problemFromGroundTruth } from "./ground-truth.js";
+import { fromPythonDict } from "./python-dict.js";
 import { verificationInfoOf } from "./write-ground-truth.js";
 
 const columns = z.object({
@@ -22,8 +23,9 @@ export const openR1: Format = {
   reader: columnReader(
     columns,
     (row) => hasColumns(row, "verification_info"),
-    (given, context, row) => {
-      const problem = problemFromGroundTruth(given.verification_info, "verification_info");
+    async (given, context, row) => {
+      const info = await fromPythonDict(given.verification_info, "verification_info");
+      const problem = problemFromGroundTruth(info, "verification_info");
       const language = problem.language ?? "python";
       const reference = extractCode(given.gold_standard_solution ?? "", { language, entryPoint: problem.entry_point });
       const prompt = chatColumn.safeParse(row.prompt ?? row.question).data;

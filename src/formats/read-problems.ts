@@ -9,16 +9,20 @@ import { listSources } from "./containers/sources.js";
 import { detectFormat, nearestFormat, type Readable, readableFormat } from "./detect.js";
 import type { ReadContext } from "./format.js";
 
-export interface ReadOptions extends Omit<ReadContext, "leaveOut"> {
+export interface ReadOptions extends Omit<ReadContext, "leaveOut" | "adjust"> {
   /** Default: detected for each file, from its first row that any format recognises. */
   format?: string;
 }
 
-/** How many there were of each thing that could not be used. */
-export type LeftOut = Record<string, number>;
+/** Something in a row that could not be used as it was. */
+export interface Remark {
+  kind: "left_out" | "adjusted";
+  what: string;
+  count: number;
+}
 
 export type ReadResult = { place: string } & (
-  | { problem: Problem; format: string; leftOut: LeftOut }
+  | { problem: Problem; format: string; remarks: Remark[] }
   | { error: string }
 );
 
@@ -31,12 +35,13 @@ async function* readFile(rows: AsyncIterable<SourceRow>, options: ReadOptions): 
   let known: Readable | undefined = options.format ? readableFormat(options.format) : undefined;
 
   async function read(given: SourceRow): Promise<ReadResult> {
-    const leftOut: LeftOut = {};
+    const remarks: Remark[] = [];
     const context: ReadContext = {
       ...options,
       leaveOut(what, count = 1) {
-        if (count > 0) leftOut[what] = (leftOut[what] ?? 0) + count;
+        if (count > 0) remarks.push({ kind: "left_out", what, count });
       },
+      adjust: (what) => remarks.push({ kind: "adjusted", what, count: 1 }),
     };
     const parsedAs = known?.reader.json;
     let row = parseRow(given, parsedAs);
@@ -47,7 +52,7 @@ async function* readFile(rows: AsyncIterable<SourceRow>, options: ReadOptions): 
       place: given.place,
       problem: checkProblem(await reader.read(row, context), context),
       format: name,
-      leftOut,
+      remarks,
     };
   }
 

@@ -23,7 +23,7 @@ function carried(problem: Problem): Carried {
       return { kind: "stdio", inputs: tests.map(({ input }) => input), outputs: tests.map(({ output }) => output) };
     }
     const calls = jsonCalls(problem);
-    const fit = calls?.every((test) => isExact(test) && test.args.length > 0) && problem.language !== "javascript";
+    const fit = calls?.every((test) => isExact(test) && test.args.length > 0);
     return calls && fit ? callTexts(calls) : { kind: "asserts", asserts: standaloneTests(problem) };
   } catch (error) {
     throw error instanceof Inexpressible ? new Inexpressible(`${error.message} (use --carry reference)`) : error;
@@ -32,12 +32,12 @@ function carried(problem: Problem): Carried {
 
 /** The rest of the suite, under keys that `problemFromGroundTruth` reads and other graders ignore. */
 function settingsOf(problem: Problem, tests: Carried, context: WriteContext): Row {
-  const { entry_point, prompt, time_limit_ms, memory_limit_mb } = problem;
+  const { entry_point, prompt, language, time_limit_ms, memory_limit_mb } = problem;
   // Asserts spell their tolerance out.
   const compare = tests.kind !== "asserts" && problem.compare ? JSON.stringify(problem.compare) : undefined;
   if (compare) context.caveat("only nearmiss reads the comparison rules (tolerance, case, whitespace)");
   if (time_limit_ms || memory_limit_mb) context.caveat("only nearmiss reads the time and memory limits");
-  const settings = Object.entries({ entry_point, prompt, compare, time_limit_ms, memory_limit_mb });
+  const settings = Object.entries({ entry_point, prompt, language, compare, time_limit_ms, memory_limit_mb });
   return Object.fromEntries(settings.flatMap(([key, value]) => (value === undefined ? [] : [[key, value]])));
 }
 

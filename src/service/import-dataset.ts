@@ -7,7 +7,7 @@ import { isStdio, type Suite } from "../domain/problem.js";
 import { readText } from "../formats/containers/decode.js";
 import { readRows } from "../formats/containers/read-rows.js";
 import { invalid, type Source, type SourceRow } from "../formats/containers/row.js";
-import { isBadRow, streamProblems } from "../formats/read-problems.js";
+import { isBadRow, type Remark, streamProblems } from "../formats/read-problems.js";
 import { parseSolutionRow } from "../formats/read-solutions.js";
 import { programOf } from "../grade/grade-solution.js";
 import { prepareProblem } from "../grade/prepare-problem.js";
@@ -43,6 +43,8 @@ export const importReportSchema = z.object({
   new_versions: z.int(),
   /** Counts of what the rows offered and could not be used. */
   left_out: z.record(z.string(), z.int()),
+  /** Counts of what had to be changed to be used. */
+  adjusted: z.record(z.string(), z.int()),
   skipped: z.int(),
   /** The first 10,000 of the skipped rows. */
   skipped_rows: z.array(z.object({ place: z.string(), error: z.string() })),
@@ -75,7 +77,7 @@ async function readTestlib(source: Source | undefined): Promise<string | undefin
 class ImportRun {
   readonly counts = { problems: 0, tests: 0, skipped: 0 };
   readonly formats: Record<string, number> = {};
-  readonly leftOut = new Map<string, number>();
+  readonly remarks: Record<Remark["kind"], Record<string, number>> = { left_out: {}, adjusted: {} };
   readonly skippedRows: ImportReport["skipped_rows"] = [];
   readonly #service: Service;
   readonly #request: ImportRequest;
@@ -105,7 +107,7 @@ class ImportRun {
         this.counts.problems++;
         this.counts.tests += problem.tests.length;
         this.formats[read.format] = (this.formats[read.format] ?? 0) + 1;
-        for (const [what, count] of Object.entries(read.leftOut)) this.#leaveOut(what, count);
+        for (const remark of read.remarks) this.#count(remark);
       });
     }
     if (problems.length > 0 && this.counts.problems === 0) throw this.#nothingIn(problems);
@@ -123,8 +125,12 @@ class ImportRun {
     return invalid(`${sources.length === 1 ? `${sources[0]?.name}: the file has` : "the files have"} no rows`);
   }
 
-  #leaveOut(what: string, count = 1): void {
-    this.leftOut.set(what, (this.leftOut.get(what) ?? 0) + count);
+  #count({ kind, what, count }: Remark): void {
+    this.remarks[kind][what] = (this.remarks[kind][what] ?? 0) + count;
+  }
+
+  #leaveOut(what: string): void {
+    this.#count({ kind: "left_out", what, count: 1 });
   }
 
   async #take(place: string, add: () => Promise<void>): Promise<void> {
@@ -176,6 +182,5 @@ export async function importDataset(service: Service, request: ImportRequest): P
     throw new NearmissError("bad_request", "give a file of problems or of solutions");
   const run = new ImportRun(service, request);
   const stored = await storeImport(service.store, dataset, { source }, (stage) => run.fill(stage));
-  const left_out = Object.fromEntries(run.leftOut);
-  return { dataset, formats: run.formats, ...run.counts, ...stored, left_out, skipped_rows: run.skippedRows };
+  return { dataset, formats: run.formats, ...run.counts, ...stored, ...run.remarks, skipped_rows: run.skippedRows };
 }

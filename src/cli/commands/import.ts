@@ -23,7 +23,8 @@ interface ImportOptions extends ClientOptions {
   source?: string;
 }
 
-/** A smaller upload is over before a bar could be read. */
+/** Less work than this is over before a bar could be read. */
+const QUIET_MS = 2000;
 const QUIET_BYTES = 64 * 2 ** 20;
 
 async function sourcesOf(paths: string[]): Promise<Source[]> {
@@ -47,11 +48,12 @@ async function upload(client: Client, parts: Record<string, Source[]>, options: 
   try {
     return await client.send(call, async (reply) => {
       sending.finish();
+      const started = performance.now();
       for await (const line of readLines(reply)) {
         const event: ImportEvent = JSON.parse(line);
         if ("error" in event) throw new NearmissError(event.error.code, event.error.message);
         if ("report" in event) return event.report;
-        if (event.rows > 0) reading.update(event.rows);
+        if (performance.now() - started > QUIET_MS) reading.update(event.rows);
       }
       throw new ConnectionLost("the reply was cut off");
     });
@@ -70,6 +72,7 @@ function printReport(report: ImportReport): void {
     added + updated > 0 ? `${added} added, ${updated} updated${versions}, ${unchanged} unchanged.` : "Nothing changed.",
   );
   for (const [what, amount] of Object.entries(report.left_out)) print(`Left out: ${safeLine(what)}: ${amount}`);
+  for (const [what, amount] of Object.entries(report.adjusted)) print(`Adjusted: ${what}: ${amount}`);
   if (skipped > 0) print(`Skipped ${count(skipped, "bad row")}:`);
   for (const { place, error } of skipped_rows) print(`  ${safeLine(`${place}: ${error}`)}`);
   if (skipped > skipped_rows.length) print(`  and ${skipped - skipped_rows.length} more`);

@@ -111,11 +111,11 @@ async function* splitObjects(chunks: Chunks, name: string, lineEnd: number): Asy
 
 /** Whether rows span lines or share them. In JSONL the second line starts a row too, even if the first is broken. */
 function needsBrackets(start: string): boolean {
-  const [first = "", second] = start.split(/[\r\n]\s*/, 2).map((line) => line.trim());
+  const [first = "", ...others] = start.split(/[\r\n]+/, 50).map((line) => line.trimEnd());
+  const second = others.find(Boolean);
   if (first.startsWith("[")) return true;
   if (!first.startsWith("{") || !second) return false;
-  if (first.endsWith("},") || first.endsWith("[")) return true;
-  return !first.endsWith("}") && !second.startsWith("{");
+  return first.endsWith("},") || (!first.endsWith("}") && !second.startsWith("{"));
 }
 
 /** The rows of JSONL, of a JSON array, or of pretty-printed objects; plain or gzipped. */

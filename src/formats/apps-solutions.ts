@@ -1,0 +1,65 @@
+import type { Solution } from "../domain/program.js";
+import { type Node, withSyntaxTree } from "../grade/syntax.js";
+import { solutionIn } from "./columns.js";
+import type { ReadContext } from "./format.js";
+
+// APPS calls all its solutions Python, and rewrote them for a harness that runs a program as the body of a function.
+
+const OLD_BUILTIN = /(?<![\w.])(raw_input|xrange)\(/;
+/** Code with none of these needs no parsing. */
+const SIGNS = /\bprint[ \t]+[^\s(=,).]|\bprint["']|\b(?:raw_input|xrange|nonlocal)\b|\breturn[ \t]*(?:$|[#;])/m;
+
+function isPython2(root: Node, code: string): boolean {
+  if (root.descendantsOfType("print_statement").length > 0) return true;
+  const builtin = OLD_BUILTIN.exec(code)?.[1];
+  // Code for both versions defines the old name, or tests for it.
+  if (!builtin || new RegExp(`\\b${builtin}\\b(?!\\()|def ${builtin}|version_info|NameError`).test(code)) return false;
+  return root.descendantsOfType("call").some((call) => call.childForFieldName("function")?.text === builtin);
+}
+
+function functionsAround(node: Node): Node[] {
+  const functions: Node[] = [];
+  for (let outer = node.parent; outer; outer = outer.parent) {
+    if (outer.type === "function_definition") functions.push(outer);
+  }
+  return functions;
+}
+
+/** Whether a function binds the name in its own body or parameters. */
+function binds(scope: Node, name: string): boolean {
+  const statements = scope.descendantsOfType(["assignment", "augmented_assignment", "for_statement"]);
+  const targets = statements
+    .filter((node) => functionsAround(node)[0]?.id === scope.id)
+    .map((node) => node.childForFieldName("left"));
+  return [scope.childForFieldName("parameters"), ...targets].some((node) =>
+    node?.text.split(/[^\w.[]+/).includes(name),
+  );
+}
+
+/** What a statement was before the rewrite, if it is only legal inside that harness. */
+function restored(statement: Node): string | undefined {
+  const [own, ...outer] = functionsAround(statement);
+  if (statement.type === "return_statement") return own || statement.text !== "return" ? undefined : "raise SystemExit";
+  const bound = statement.namedChildren.some(({ text }) => outer.some((scope) => binds(scope, text)));
+  return bound ? undefined : statement.text.replace("nonlocal", "global");
+}
+
+function asProgram(root: Node, code: string): string {
+  return root.descendantsOfType(["return_statement", "nonlocal_statement"]).reduceRight((text, statement) => {
+    const original = restored(statement);
+    return original ? text.slice(0, statement.startIndex) + original + text.slice(statement.endIndex) : text;
+  }, code);
+}
+
+export async function appsSolutions(codes: string[], context: ReadContext): Promise<Solution[]> {
+  const solutions: Solution[] = [];
+  for (const code of codes) {
+    const program = SIGNS.test(code)
+      ? await withSyntaxTree("python", code, (root) => (isPython2(root, code) ? undefined : asProgram(root, code)))
+      : code;
+    if (program !== undefined && program !== code)
+      context.adjust("solutions whose top-level return or nonlocal was restored");
+    solutions.push(...solutionIn(program === undefined ? "Python 2" : "python", program ?? code, "correct", context));
+  }
+  return solutions;
+}
