@@ -70,7 +70,7 @@ async function compare(graders, solutions) {
       "times baseline": at === 0 ? "1" : `${median} (${low} to ${high})`,
       "p50 ms": percentile(latencies, 50),
       "p99 ms": percentile(latencies, 99),
-      "peak MB": Math.round(Math.max(...runs[at].map((run) => run.peakMb))),
+      "peak MB": Math.round(Math.max(...runs[at].map((run) => run.peakMb))) || undefined,
     };
   });
 }
