@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, it } from "vitest";
 import { createSandbox } from "../../src/sandbox/create-sandbox.js";
+import { pythonLacking } from "./lesser-host.js";
 
 // What every language must do. Each has one program, which acts on the first word of its input.
 const PROGRAMS = {
@@ -110,5 +111,23 @@ describe.each(Object.entries(PROGRAMS))("%s", (language, code) => {
     const outcomes = await run([copy("in", { in: "eA==" }), copy("in"), copy(join(folder, "private")), "env"]);
     const refused = { status: "runtime_error" };
     expect(outcomes).toMatchObject([{ files: { out: "eA==" } }, refused, refused, { stdout: "0\n" }]);
+  });
+});
+
+describe.each(["namespaces", "root namespaces"])("without %s", (lacks) => {
+  const lesser = createSandbox({ workers: 1, cacheDir: folder, python: pythonLacking(lacks) });
+  afterAll(() => lesser.close());
+
+  it("every language still runs", async ({ skip }) => {
+    await lesser.ready().catch((error) => (/allows neither/.test(error.message) ? skip() : Promise.reject(error)));
+    const limits = { cpuMs: 5000, memoryMb: 128, outputBytes: 1 << 20 };
+    for (const [language, code] of Object.entries(PROGRAMS)) {
+      const outcomes = await lesser.run({ program: { language, code }, cases: [{ input: "echo hi" }], limits });
+      expect(outcomes).toMatchObject([{ status: "ok", stdout: "hi" }]);
+    }
+    const program = { language: "javascript", code: "const f = (n) => { while (n); return 7 }" };
+    const cases = [{ args: [0] }, { script: "f(1)" }];
+    const outcomes = await lesser.run({ program, entryPoint: "f", cases, limits: { ...limits, cpuMs: 100 } });
+    expect(outcomes).toMatchObject([{ value: 7 }, { status: "time_limit" }]);
   });
 });

@@ -1,6 +1,9 @@
 import type { Facts } from "./facts.js";
 import type { Step, Wrapper } from "./steps.js";
 
+/** Helpers that call helpers can make the work quadratic. */
+const MAX_NAMES_FOLLOWED = 2_000_000;
+
 /** What one or more names refer to. Names that may share an object share a cell. */
 interface Cell {
   /** The steps that gave it its present state. */
@@ -51,8 +54,9 @@ function lookUp(name: string, scope: Scope | undefined): Cell | undefined {
 }
 
 /** Links each step to the earlier ones that it depends on. */
-function linkSteps(steps: Step[], names: Names, used: Set<string>): Link[] {
+function linkSteps(steps: Step[], names: Names, used: Set<string>): Link[] | undefined {
   const links: Link[] = [];
+  let work = 0;
   const module: Scope = { cells: new Map(), ambient: [] };
   const scopes = new Map<Wrapper, Scope>();
 
@@ -62,7 +66,12 @@ function linkSteps(steps: Step[], names: Names, used: Set<string>): Link[] {
     const link: Link = { order: links.length, step, needs, touchesSolution: false, checks: false };
     const read = new Set<Cell>();
     const changed = new Set<Cell>();
-    const follow = (from: Facts, within: Scope, called: boolean): void => {
+    const pending = [{ facts, scope }];
+    links.push(link);
+    if (kind === "noise") return;
+    for (const { facts: from, scope: within } of pending) {
+      const called = from !== facts;
+      work += from.reads.size;
       link.checks ||= from.checks;
       for (const name of from.reads) {
         const cell = lookUp(name, within);
@@ -76,12 +85,9 @@ function linkSteps(steps: Step[], names: Names, used: Set<string>): Link[] {
         read.add(cell);
         needs.push(...cell.sources);
         link.touchesSolution ||= cell.sources.some((source) => source.touchesSolution);
-        if (cell.body) follow(cell.body.facts, cell.body.scope, true);
+        if (cell.body && kind !== "define") pending.push(cell.body);
       }
-    };
-    links.push(link);
-    if (kind === "noise") return;
-    follow(facts, scope, false);
+    }
     if (kind === "define" || kind === "import") {
       const shared = { sources: [link], solution: step?.fromSolution, mutable: facts.words.has("random") };
       const cell = kind === "define" ? { sources: [link], mutable: false, body: { facts, scope } } : shared;
@@ -112,6 +118,7 @@ function linkSteps(steps: Step[], names: Names, used: Set<string>): Link[] {
   }
 
   for (const step of steps) {
+    if (work > MAX_NAMES_FOLLOWED) return undefined;
     const wrapped = step.owner?.scope;
     if (step.owner && wrapped && !scopes.has(step.owner)) {
       const scope: Scope = { cells: new Map(), outer: module, ambient: [] };
@@ -154,11 +161,12 @@ function closureOf(root: Link): Link[] {
 
 /**
  * Splits a script's steps into tests: one for each check that involves the solution and that no later check depends
- * on. Gives up, with undefined, when the tests would hold more than `budget` characters in all.
+ * on. Gives up, with undefined, when that takes too long or the tests would pass `budget` characters in all.
  */
 export function sliceSteps(steps: Step[], names: Names, budget: number): Slices | undefined {
   const used = new Set<string>();
   const links = linkSteps(steps, names, used);
+  if (!links) return undefined;
   chainStateful(links, names);
   const covered = new Set<Link>();
   const tests: Step[][] = [];
@@ -168,7 +176,7 @@ export function sliceSteps(steps: Step[], names: Names, budget: number): Slices 
     const closure = closureOf(link);
     for (const member of closure) {
       covered.add(member);
-      size += member.step?.node.text.length ?? 0;
+      size += member.needs.length + (member.step?.node.text.length ?? 0);
     }
     if (size > budget) return undefined;
     tests.push(closure.flatMap((member) => member.step ?? []));

@@ -1,4 +1,4 @@
-import { messageOf, NearmissError } from "../../domain/errors.js";
+import { NearmissError } from "../../domain/errors.js";
 import { DEFAULT_MEMORY_MB, DEFAULT_OUTPUT_BYTES, DEFAULT_TIME_MS } from "../../domain/limits.js";
 import type { Jail, LanguageRunner } from "../jail.js";
 import { Tally } from "../outcomes.js";
@@ -8,6 +8,11 @@ import { runIsolated } from "./run-isolated.js";
 import { runStdio } from "./run-stdio.js";
 
 const MAX_BATCH_BYTES = 4 * 1024 * 1024;
+const EMPTY_PROGRAM: RunRequest = {
+  program: { language: "javascript", code: "" },
+  cases: [],
+  limits: { cpuMs: DEFAULT_TIME_MS, memoryMb: DEFAULT_MEMORY_MB, outputBytes: DEFAULT_OUTPUT_BYTES },
+};
 
 function kindOf(testCase: Case): number {
   return "input" in testCase ? 0 : "script" in testCase ? 2 : 1;
@@ -23,7 +28,7 @@ function takeBatch(cases: Case[]): Case[] {
   return end < 0 ? cases : cases.slice(0, end);
 }
 
-async function run(request: RunRequest, jail: Jail): Promise<Outcome[]> {
+async function runCases(request: RunRequest, jail: Jail): Promise<Outcome[]> {
   if (!request.entryPoint && request.cases.some((testCase) => "args" in testCase)) {
     throw new NearmissError("invalid_input", "call tests need an entry_point");
   }
@@ -47,26 +52,39 @@ async function run(request: RunRequest, jail: Jail): Promise<Outcome[]> {
   return tally.outcomes();
 }
 
+/** Without this, a Node that cannot start in the jail would look like a solution that crashes. */
+async function checkNode(jail: Jail): Promise<void> {
+  const { status, error } = await runStdio(EMPTY_PROGRAM, { input: "" }, jail);
+  if (status === "ok") return;
+  const advice = "Node and this package must be in folders that any user may read";
+  throw new NearmissError(
+    "toolchain_missing",
+    `${process.execPath} does not start in the jail (${error ?? status}): ${advice}`,
+  );
+}
+
+async function describeIsolates(jail: Jail): Promise<string> {
+  try {
+    await runIsolated(EMPTY_PROGRAM, [], jail);
+    return `calls and scripts run in ${ISOLATED_VM}`;
+  } catch (error) {
+    if (!(error instanceof NearmissError)) throw error;
+    return `only stdio problems work: ${error.message}`;
+  }
+}
+
 /** Calls and scripts run in isolated-vm, with a new context for each case. Stdio programs get a real Node. */
-export const javascriptRunner: LanguageRunner = {
-  run,
-  async toolchain(jail) {
-    const limits = { cpuMs: DEFAULT_TIME_MS, memoryMb: DEFAULT_MEMORY_MB, outputBytes: DEFAULT_OUTPUT_BYTES };
-    const request: RunRequest = { program: { language: "javascript", code: "" }, cases: [], limits };
-    const { status, error } = await runStdio(request, { input: "" }, jail);
-    if (status !== "ok") {
-      throw new NearmissError(
-        "toolchain_missing",
-        `${process.execPath} does not start in the jail: ${error ?? status}`,
-      );
-    }
-    const isolates = await runIsolated(request, [], jail).then(
-      () => `calls and scripts run in ${ISOLATED_VM}`,
-      (missing: unknown) => {
-        if (!(missing instanceof NearmissError)) throw missing;
-        return `only stdio problems work: ${messageOf(missing)}`;
-      },
-    );
-    return { version: `Node ${process.versions.node} at ${process.execPath}`, notes: [isolates] };
-  },
-};
+export function createJavascriptRunner(): LanguageRunner {
+  let nodeStarts = false;
+  return {
+    async run(request, jail) {
+      if (!nodeStarts) await checkNode(jail);
+      nodeStarts = true;
+      return runCases(request, jail);
+    },
+    async toolchain(jail) {
+      await checkNode(jail);
+      return { version: `Node ${process.versions.node} at ${process.execPath}`, notes: [await describeIsolates(jail)] };
+    },
+  };
+}

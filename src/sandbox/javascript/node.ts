@@ -2,10 +2,12 @@ import { existsSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { NearmissError } from "../../domain/errors.js";
+import { packagePath } from "../../domain/package-path.js";
 import type { Exec } from "../jail.js";
 
 /** The resident memory of an idle Node, which is not the solution's. */
 export const NODE_MEMORY_MB = 48;
+export const RUNTIME_FOLDER = packagePath("sandboxes", "javascript");
 export const ISOLATED_VM = Number.parseInt(process.versions.node, 10) < 22 ? "isolated-vm-node20" : "isolated-vm";
 
 /** The real folder of a package, as seen from a file. It is not loaded: native code stays out of the server. */
@@ -42,6 +44,6 @@ export function nodeProgram(args: string[], libraries: string[] = []): Pick<Exec
   return {
     argv: [process.execPath, "--no-warnings", "--v8-pool-size=1", ...args],
     env: { TZ: "UTC", OPENSSL_CONF: "/dev/null", UV_USE_IO_URING: "0" },
-    readable: [process.execPath, ...parts, ...libraries],
+    readable: [process.execPath, RUNTIME_FOLDER, ...parts, ...libraries],
   };
 }

@@ -1,11 +1,11 @@
+import { join } from "node:path";
 import { NearmissError } from "../../domain/errors.js";
 import { LIMITS } from "../../domain/limits.js";
-import { packagePath } from "../../domain/package-path.js";
 import type { Exit, Jail } from "../jail.js";
 import { outcomeOfEnding } from "../outcomes.js";
 import { type Frame, readFrames } from "../python/frames.js";
 import type { Case, RunRequest } from "../run.js";
-import { isolateLibraries, isolatesMissing, NODE_MEMORY_MB, nodeProgram } from "./node.js";
+import { isolateLibraries, isolatesMissing, NODE_MEMORY_MB, nodeProgram, RUNTIME_FOLDER } from "./node.js";
 
 /** For starting, and for a stop that the isolate is slow to obey. */
 const OVERHEAD_MS = 250;
@@ -45,7 +45,7 @@ export async function runIsolated(request: RunRequest, cases: Case[], jail: Jail
   const settings = { entryPoint, prompt, seed, probe, maxTimeouts, stopOnFailure };
   const stdin = `${JSON.stringify({ ...settings, ...limits, code: program.code, cases })}\n`;
   const libraries = isolateLibraries();
-  const host = packagePath("sandboxes", "javascript", "host.cjs");
+  const host = join(RUNTIME_FOLDER, "host.cjs");
   const exit = await jail.ask({
     ...nodeProgram(["--no-node-snapshot", `--stack-size=${(STACK_MB / 2) * 1024}`, host, ...libraries], libraries),
     stdin,

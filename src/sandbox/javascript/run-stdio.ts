@@ -1,8 +1,8 @@
-import { packagePath } from "../../domain/package-path.js";
+import { join } from "node:path";
 import type { Exit, Jail } from "../jail.js";
 import { scratchOf, stdioOutcome } from "../outcomes.js";
 import type { Outcome, RunRequest, StdioCase } from "../run.js";
-import { NODE_MEMORY_MB, nodeProgram } from "./node.js";
+import { NODE_MEMORY_MB, nodeProgram, RUNTIME_FOLDER } from "./node.js";
 
 /** Node's start is not the solution's time. */
 const START_MS = 100;
@@ -42,7 +42,7 @@ export async function runStdio(request: RunRequest, testCase: StdioCase, jail: J
     `--max-old-space-size=${Math.ceil(limits.memoryMb)}`,
     `--stack-size=${Math.ceil(Math.min(MAX_STACK_MB, limits.memoryMb / 4) * 1024)}`,
     `--random-seed=${(Math.abs(seed) % 2 ** 30) + 1}`,
-    `--require=${packagePath("sandboxes", "javascript", "stdin-path.cjs")}`,
+    `--require=${join(RUNTIME_FOLDER, "stdin-path.cjs")}`,
   ];
   const exit = await runNode(request, testCase, flags, jail);
   const outcome = stdioOutcome(exit, request);
