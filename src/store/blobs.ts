@@ -96,6 +96,7 @@ export async function readBlobs(
 
 /** Deletes an import that has no dataset, and the blobs that it alone held, a few at a time. */
 async function releaseImport(store: Store, importKey: number): Promise<void> {
+  let freed = 0;
   for (let done = false; !done; ) {
     done = await store.transaction(async ({ db }) => {
       const mine = eq(holds.import_key, importKey);
@@ -105,11 +106,16 @@ async function releaseImport(store: Store, importKey: number): Promise<void> {
       await db.select({ hash: blobs.hash }).from(blobs).where(inArray(blobs.hash, hashes)).for("update");
       await db.delete(holds).where(and(mine, inArray(holds.hash, hashes)));
       const holders = db.select().from(holds).where(eq(holds.hash, blobs.hash));
-      await db.delete(blobs).where(and(inArray(blobs.hash, hashes), notExists(holders)));
+      const unheld = and(inArray(blobs.hash, hashes), notExists(holders));
+      freed += (await db.delete(blobs).where(unheld).returning({ hash: blobs.hash })).length;
       return false;
     });
   }
   await store.db.delete(imports).where(eq(imports.key, importKey));
+  // An import that failed on a full disk must give its space back, and PGlite does not vacuum by itself.
+  if (freed > 0 && store.kind === "embedded") {
+    for (const statement of ["vacuum blobs", "checkpoint"]) await store.query(statement, [], "array");
+  }
 }
 
 /** Frees what was held by deleted datasets, and by imports whose process died. */
