@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { messageOf } from "../domain/errors.js";
 import { VERSION } from "../domain/version.js";
+import { registerCopyCommand } from "./commands/copy-to-postgres.js";
 import { registerDatasetCommands } from "./commands/datasets.js";
 import { registerDoctorCommand } from "./commands/doctor.js";
 import { registerGradeCommand } from "./commands/grade.js";
@@ -37,6 +38,7 @@ function createProgram(): Command {
   registerServeCommands(program);
   registerStatusCommand(program);
   registerDoctorCommand(program);
+  registerCopyCommand(program);
   return program;
 }
 
