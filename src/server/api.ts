@@ -112,7 +112,7 @@ async function readInput<Params, Query, Body>(
     signal: gone.signal,
     params: route.params && checkShape(route.params, req.param(), "bad_request"),
     query: route.query && checkShape(route.query, query, "bad_request"),
-    upload: route.upload && uploadOf(env.incoming),
+    upload: route.upload && uploadOf(env),
     body: route.body && checkShape(route.body, await bodies.readJson(env)),
   } as RouteInput<Params, Query, Body>;
 }

@@ -64,12 +64,16 @@ export class Attachment {
   async #attach(): Promise<Owner> {
     const { signal, onWait } = this.#options;
     const message = `waiting for the process that holds the database in ${this.settings.home}`;
-    const reminder = setTimeout(() => onWait(message), PATIENCE_MS);
+    let starting = false;
+    const reminder = setTimeout(() => starting || onWait(message), PATIENCE_MS);
     try {
       for (;;) {
         signal.throwIfAborted();
-        const owner = (await this.#greet()) ?? (await this.#start());
+        const found = await this.#greet();
+        starting = true;
+        const owner = found ?? (await this.#start());
         if (owner) return owner;
+        starting = false;
         await sleep(RETRY_MS);
       }
     } finally {

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { messageOf, NearmissError } from "../domain/errors.js";
 
 // The process that holds a home's embedded database serves the API to the others on HOME/run/api.sock. Only the
 // folder's owner can reach it. It also demands the key beside it, since a jail may hide files but not sockets.
@@ -54,6 +55,6 @@ export function findSocket(home: string): SocketAddress | undefined {
     return { key: readFileSync(join(folder, "key"), "utf8"), socketPath: socketPathIn(folder) };
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
-    throw error;
+    throw new NearmissError("unavailable", `cannot use ${home} as NEARMISS_HOME: ${messageOf(error)}`);
   }
 }

@@ -13,6 +13,9 @@ export function jsonReply(data: unknown, status = 200, headers: Record<string, s
 }
 
 export function errorBody(error: unknown): ErrorBody {
+  if ((error as NodeJS.ErrnoException | undefined)?.code === "ENOSPC") {
+    return { error: { code: "unavailable", message: "the server's disk is full: free some space and try again" } };
+  }
   return { error: { code: error instanceof NearmissError ? error.code : "internal", message: messageOf(error) } };
 }
 

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import type { HttpBindings } from "@hono/node-server";
 import { NearmissError } from "../domain/errors.js";
@@ -84,10 +85,11 @@ export function hasJsonBody(incoming: IncomingMessage): boolean {
 }
 
 /** A streamed body. The content types that any web page may send without asking are refused. */
-export function uploadOf(incoming: IncomingMessage): AsyncIterable<Buffer> {
+export function uploadOf({ incoming, body }: Bindings): AsyncIterable<Buffer> {
   if (/^(?:$|text\/plain|application\/x-www-form-urlencoded)/i.test(incoming.headers["content-type"] ?? "")) {
     throw new NearmissError("bad_request", 'send the upload with the header "content-type: application/octet-stream"');
   }
+  if (body) return Readable.from(body);
   // A reader that stops early must leave the connection up for its error reply.
   return { [Symbol.asyncIterator]: () => incoming.iterator({ destroyOnReturn: false }) };
 }

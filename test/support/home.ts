@@ -73,7 +73,7 @@ async function request(url: string, token: string | undefined, body: unknown, in
     ...init,
     headers: { "content-type": "application/json", authorization: token ? `Bearer ${token}` : "", ...init.headers },
   });
-  const isJson = reply.headers.get("content-type")?.startsWith("application/json");
+  const isJson = reply.headers.get("content-type") === "application/json";
   return { status: reply.status, headers: reply.headers, body: await (isJson ? reply.json() : reply.text()) };
 }
 

@@ -61,6 +61,8 @@ async function checkInputs({ sandbox, problem, space, references, signal }: Benc
     const doubt = assessment ? doubtOf({ assessment, validated: false }) : 1;
     trial.finding.legal = doubt <= (references.length > 1 ? MAX_DOUBT_SECONDED : MAX_DOUBT_ALONE);
     trial.finding.reason = assessment?.reason ?? "the problem has no validator, and none of its inputs is known";
+    if (!trial.finding.legal && assessment?.standing === "novel")
+      trial.finding.reason += ", but nothing vouches for them";
   });
 }
 
