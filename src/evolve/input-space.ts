@@ -51,6 +51,8 @@ export interface InputSpace<In extends Input = Input> {
   unread: string[];
   proposers: Proposer<In>[];
   assess(input: In): Assessment;
+  /** Tells it whether an input led nowhere, because the validator refused it or a reference crashed. */
+  learn?(assessment: Assessment, refused: boolean): void;
   /** Smaller inputs like this one, the boldest cuts first. */
   shrink(input: In): In[];
   /** A few inputs of the largest legal size, to expose slow solutions. They are run apart from the search. */

@@ -57,6 +57,7 @@ export async function screenInputs(search: Search, proposals: Proposal[], round:
     const assessment = search.space?.assess(input) ?? UNMODELLED;
     const candidate = { input, proposer, round, assessment, validated: false };
     const plausible = assessment.standing !== "illegal" || !search.settings.validity;
+    if (valid && !valid[at]) search.space?.learn?.(assessment, true);
     if (!valid || !validator) return plausible ? [candidate] : [];
     return valid[at] && (plausible || !validator.written_by) ? [vouchFor(candidate, validator)] : [];
   });
@@ -89,10 +90,13 @@ export async function tryInputs(
 ): Promise<Trial[]> {
   // Small first: where a slow solution's remaining runs are skipped, those are the large ones.
   const candidates = (await screenInputs(search, proposals, round)).sort((a, b) => sizeOf(a.input) - sizeOf(b.input));
-  const references = searchReferences(search);
+  const [references, known] = [searchReferences(search), search.setbacks.length];
   const trials = await settleAnswers(search, references, candidates, (subject) =>
     quickly(search.fuel, REFERENCE_TIMEOUTS, references.indexOf(subject) < SEARCH_REFERENCES),
   );
+  const crashed = search.setbacks.slice(known).filter(({ sides }) => !sides);
+  for (const { assessment } of trials) search.space?.learn?.(assessment, false);
+  for (const { assessment } of crashed) search.space?.learn?.(assessment, true);
   markStrangeAnswers(search, trials);
   search.trials.push(...trials);
 

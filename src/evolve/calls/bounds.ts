@@ -51,11 +51,31 @@ const WORDED: [RegExp, string][] = [
   [/(?: numbers?| values?)? (?:is|are|will be)(?: always)? (?:greater|larger) than or equal to /g, " ≥ "],
   [/(?: numbers?| values?)? (?:is|are|will be)(?: always)? (?:less|smaller) than /g, " < "],
   [/(?: numbers?| values?)? (?:is|are|will be)(?: always)? (?:greater|larger) than /g, " > "],
-  [/(\S+) (?:is |will be )?(?:between (-?\d+) and|in the range \[(-?\d+),) ?([-\d^]+)\]?/g, "$2$3 ≤ $1 ≤ $4"],
+  [
+    /((?:\w+(?:, | and ))*\S+) (?:is |are |will be )?(?:an integer |integers )?(?:(?:between|from) (-?\d+) (?:and|to)|in the range \[(-?\d+),) ?([-\d^]+)\]?/g,
+    "$2$3 ≤ $1 ≤ $4",
+  ],
 ];
 
 /** Comparisons in a condition or an example describe what the function does, not what it is given. */
 const NOT_A_PROMISE = /\b(?:if|when|whether|unless|otherwise|returns?|such that|else|while)\b|>>>|=>|->|➞/i;
+
+/** The numeric ranges that promises of the statement give, whatever they are about. */
+export function statedRanges(statement: string): { sentence: string; low: number; high: number }[] {
+  return sentencesOf(statement).flatMap((sentence) =>
+    [...worded(sentence).matchAll(/(-?\d+) ≤ [^≤]{1,40} ≤ (\d+)(?![\d^*e]| ?\*)/g)].map(([, low, high]) => ({
+      sentence,
+      low: Number(low),
+      high: Number(high),
+    })),
+  );
+}
+
+function sentencesOf(statement: string): string[] {
+  return statement.split(/\n|(?<=[a-z)])\. /).filter((line) => line.length <= 400 && !NOT_A_PROMISE.test(line));
+}
+
+const worded = (sentence: string): string => WORDED.reduce((text, [from, to]) => text.replace(from, to), sentence);
 
 function valuesOf(quantity: Quantity, slots: Slot[], args: Value[]): bigint[] {
   const values: bigint[] = [];
@@ -131,9 +151,8 @@ export function readBounds(statement: string, slots: Slot[], calls: Value[][]): 
       });
   }
 
-  for (const line of statement.split(/\n|(?<=[a-z)])\. /)) {
-    if (line.length > 400 || NOT_A_PROMISE.test(line)) continue;
-    const text = WORDED.reduce((worded, [from, to]) => worded.replace(from, to), line).replace(QUANTITY, rename);
+  for (const sentence of sentencesOf(statement)) {
+    const text = worded(sentence).replace(QUANTITY, rename);
     for (const { groups, signs } of findChains(text, (name) => quantities.has(name))) {
       const terms = groups.map((group) => group.filter((term) => term !== "..."));
       signs.forEach((sign, at) => {

@@ -3,7 +3,7 @@ import type { Program } from "../../domain/program.js";
 import { pythonLiteral } from "../../domain/python-literal.js";
 import { type Value, type View, view } from "../../domain/value.js";
 import type { Assessment } from "../input-space.js";
-import { readBounds } from "./bounds.js";
+import { readBounds, statedRanges } from "./bounds.js";
 import { type Constants, readConstants } from "./constants.js";
 import { collectionRules, hasRepeat, isSorted } from "./rules/collections.js";
 import { type Evidence, proseOf } from "./rules/evidence.js";
@@ -32,6 +32,9 @@ export interface CallModel {
   constants: Constants;
   /** A validator has the last word, so inputs are worth trying even where the model doubts them. */
   validated: boolean;
+  unread: string[];
+  /** Traits that have only ever led to a refusal or a crash. */
+  refuted: Set<string>;
 }
 
 /** Solutions whose constants are read, beside the references. */
@@ -47,6 +50,26 @@ function inferRules(slot: Slot, evidence: Evidence): Rule[] {
     ...(text ? textRules(slot, evidence) : []),
     ...collectionRules(slot, evidence),
   ].filter((rule) => !examples.some((seen) => rule.breaks(seen)));
+}
+
+/**
+ * A stated range that was tied to no slot may bind any number whose examples it fits.
+ * Adds a rule for each such slot, and returns the sentences.
+ */
+function heedLooseRanges(statement: string, slots: Slot[]): string[] {
+  const placed = slots.flatMap(({ range, length }) => [range, length]).map(({ low, high }) => `${low} ${high}`);
+  const unread = new Set<string>();
+  for (const { sentence, low, high } of statedRanges(statement)) {
+    if (placed.includes(`${low} ${high}`)) continue;
+    const breaks = (seen: View): boolean =>
+      (seen.kind === "int" || seen.kind === "float") && (seen.value < low || seen.value > high);
+    for (const slot of slots) {
+      if (!isNumeric(slot) || slot.range.high !== undefined || slot.examples.map(view).some(breaks)) continue;
+      slot.rules.push({ trait: `outside ${low} to ${high}`, doubt: 0.6, breaks });
+      unread.add(sentence.trim());
+    }
+  }
+  return [...unread];
 }
 
 export async function inferCallModel(problem: Problem, references: Program[], calls: Value[][]): Promise<CallModel> {
@@ -67,6 +90,8 @@ export async function inferCallModel(problem: Problem, references: Program[], ca
     relations: [...stated, ...inferRelations(slots, calls, evidence)],
     constants: await readConstants(statement, [...references, ...references, ...others]),
     validated: problem.validator !== undefined,
+    refuted: new Set(),
+    unread: heedLooseRanges(statement, withInnerSlots(slots)),
   };
 }
 
@@ -80,6 +105,35 @@ export function doubtsAbout(model: CallModel, args: Value[]): Record<string, num
   });
   for (const relation of model.relations) if (relation.breaks(args)) doubts[relation.trait] = relation.doubt;
   return doubts;
+}
+
+/** After this many inputs with a trait were refused, and none was answered, proposers give the trait up. */
+const REFUSALS = 8;
+
+export function traitLearner(model: CallModel): (assessment: Assessment, refused: boolean) => void {
+  const rules = new Map<string, { doubt: number }>([
+    ...withInnerSlots(model.slots).flatMap((slot) =>
+      slot.rules.map((rule) => [`${slot.name}: ${rule.trait}`, rule] as const),
+    ),
+    ...model.relations.map((relation) => [relation.trait, relation] as const),
+  ]);
+  const [answered, refusals] = [new Set<string>(), new Map<string, number>()];
+  return ({ traits }, refused) => {
+    const open = traits.filter((trait) => !answered.has(trait));
+    for (const trait of open) {
+      if (!refused) {
+        answered.add(trait);
+        model.refuted.delete(trait);
+        continue;
+      }
+      // The blame is shared among the traits that could be the cause.
+      refusals.set(trait, (refusals.get(trait) ?? 0) + 1 / open.length);
+      const rule = rules.get(trait);
+      if (!rule || (refusals.get(trait) ?? 0) < REFUSALS) continue;
+      model.refuted.add(trait);
+      rule.doubt = Math.max(rule.doubt, 0.9);
+    }
+  };
 }
 
 function marksOf(seen: View): string[] {

@@ -54,6 +54,18 @@ function echo(args: Value[], at: number, random: Random): Value | undefined {
   return choices.length ? random.pick(choices) : undefined;
 }
 
+/** One call's lists and texts continued by another's. Two legal inputs often join into a third. */
+function joined(args: Value[], others: Value[], random: Random): Value[] {
+  const whole = random.chance(0.6);
+  return args.map((value, at) => {
+    const other = others[at];
+    if (typeof value === "string" && typeof other === "string")
+      return value + other.slice(whole ? 0 : other.length >> 1);
+    if (!Array.isArray(value) || !Array.isArray(other)) return random.pick([value, other ?? value]);
+    return value.toSpliced(whole ? value.length : random.int(0, value.length), 0, ...other);
+  });
+}
+
 /** Every value of a slot's smallest domain, or a sample of it. */
 function smallValues(slot: Slot, room: number, random: Random): Value[] {
   const [kind] = slot.kinds;
@@ -76,7 +88,9 @@ export function callProposers(model: CallModel, seeds: CallInput[]): Proposer<Ca
   function isWorthTrying(args: Value[], random: Random): boolean {
     const key = JSON.stringify(args);
     if (offered.has(key) || key.length > MAX_INPUT_CHARACTERS) return false;
-    const doubts = Object.values(doubtsAbout(model, args));
+    const traits = doubtsAbout(model, args);
+    if (Object.keys(traits).some((trait) => model.refuted.has(trait))) return false;
+    const doubts = Object.values(traits);
     const doubt = Math.max(0, ...doubts);
     const odds = doubt > 0.7 ? (model.validated ? 0.3 : 0) : doubts.filter((one) => one >= 0.3).length > 1 ? 0.35 : 1;
     return random.chance(odds) && offered.add(key).size > 0;
@@ -114,6 +128,10 @@ export function callProposers(model: CallModel, seeds: CallInput[]): Proposer<Ca
     const { random } = style;
     const parent = random.pick(parents.length ? parents : seeds);
     let { args } = parent;
+    if (random.chance(0.15)) {
+      args = joined(args, random.pick(parents.length ? parents : seeds).args, random);
+      if (random.chance(0.6)) return { ...parent, args };
+    }
     for (let edits = args.length && random.pick([1, 1, 1, 2, 2, 4]); edits > 0; edits--) {
       const at = random.int(0, args.length - 1);
       const [slot, value] = [slots[at], args[at] ?? null];

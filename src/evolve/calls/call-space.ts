@@ -4,7 +4,7 @@ import type { CallInput } from "../../domain/test.js";
 import { sequence, type Value, view } from "../../domain/value.js";
 import type { InputSpace } from "../input-space.js";
 import type { Random } from "../random.js";
-import { assessCall, type CallModel, describeCallModel, inferCallModel } from "./call-model.js";
+import { assessCall, type CallModel, describeCallModel, inferCallModel, traitLearner } from "./call-model.js";
 import { callProposers } from "./call-proposers.js";
 import type { Slot } from "./slot.js";
 import { shrinkValue } from "./values/shrink-value.js";
@@ -47,9 +47,10 @@ export async function callSpace(
   );
   return {
     description: describeCallModel(model),
-    unread: [],
+    unread: model.unread,
     proposers: callProposers(model, seeds),
     assess: ({ args }) => assessCall(model, args),
+    learn: traitLearner(model),
     shrink(input) {
       const ranked = input.args.flatMap((value, at) =>
         shrinkValue(value).map((smaller, rank) => ({ rank, args: input.args.with(at, smaller) })),

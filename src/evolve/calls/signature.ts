@@ -6,6 +6,8 @@ import { type Node, partsOf, withSyntaxTree } from "../../grade/syntax.js";
 export interface Hint {
   kinds: Kind[];
   item?: Hint;
+  /** It is a tuple with a fixed number of fields. */
+  record?: boolean;
 }
 
 export interface Parameter {
@@ -57,7 +59,9 @@ export function readHint(text: string): Hint | undefined {
   if (name === "union") return unionOf(parts);
   const kinds = Object.hasOwn(KINDS, name) ? KINDS[name] : undefined;
   const items = kinds?.includes("dict") ? parts.slice(1) : parts;
-  return kinds && { kinds, item: items.length ? unionOf(items) : undefined };
+  return (
+    kinds && { kinds, item: items.length ? unionOf(items) : undefined, record: name === "tuple" && parts.length > 1 }
+  );
 }
 
 function parameterOf(node: Node): Parameter {

@@ -24,6 +24,8 @@ export interface Slot {
   name: string;
   /** 0 for an argument. */
   depth: number;
+  /** It is one of many items, not an argument or a field of one. */
+  repeated: boolean;
   examples: Value[];
   /** The kinds of the examples, or with none the declared kind. */
   kinds: Kind[];
@@ -53,8 +55,8 @@ export function lengthOf(seen: View): number | undefined {
 
 const family = (value: Value): string => view(value).kind.replace("float", "int");
 
-/** Each example as (field, value) pairs, where all have the same fields and these differ in kind. */
-function recordsOf(views: View[]): [string, Value][][] | undefined {
+/** Each example as (field, value) pairs, where all have the same fields, and these are declared or differ in kind. */
+function recordsOf(views: View[], declared = false): [string, Value][][] | undefined {
   const records = views.map((seen): [string, Value][] =>
     seen.kind === "dict"
       ? seen.entries.map(([key, value]) => [JSON.stringify(key), value])
@@ -62,21 +64,31 @@ function recordsOf(views: View[]): [string, Value][][] | undefined {
   );
   const shapes = new Set(records.map((record) => record.map(([field, value]) => `${field} ${family(value)}`).join()));
   const mixed = new Set(records[0]?.map(([, value]) => family(value))).size > 1;
-  return records.length >= 2 && shapes.size === 1 && mixed ? records : undefined;
+  return shapes.size === 1 && (declared || (mixed && records.length >= 2)) ? records : undefined;
 }
 
 function makeSlot(name: string, depth: number, all: Value[], hint?: Hint): Slot {
   const examples = all.slice(0, MAX_EXAMPLES);
   const views = examples.map(view);
   const kinds = views.length ? [...new Set(views.map(({ kind }) => kind))] : [hint?.kinds[0] ?? "int"];
-  const slot: Slot = { name, depth, examples, kinds, hint, range: {}, length: {}, rules: [] };
+  const slot: Slot = {
+    name,
+    depth,
+    repeated: /\[[i-m]\]| key/.test(name),
+    examples,
+    kinds,
+    hint,
+    range: {},
+    length: {},
+    rules: [],
+  };
   if (depth >= MAX_DEPTH) return slot;
 
-  const records = recordsOf(views);
+  const records = recordsOf(views, hint?.record);
   if (records) {
     const fields = (records[0] ?? []).map(([field], at): [string, Slot] => {
       const values = records.map((record) => record[at]?.[1] ?? null);
-      return [field, makeSlot(`${name}[${field}]`, depth + 1, values)];
+      return [field, makeSlot(`${name}[${field}]`, depth + 1, values, hint?.item)];
     });
     return { ...slot, fields: new Map(fields) };
   }

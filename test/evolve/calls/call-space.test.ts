@@ -121,6 +121,22 @@ describe("what the given calls share", () => {
     expect(doubt(space, alike)).toBeLessThan(0.3);
   });
 
+  it("stays inside a range that it cannot tie to an argument, and says so", async () => {
+    const space = await spaceOf("box: tuple[int, int]", "All sizes are from 1 to 60.", [[sequence("tuple", [4, 9])]]);
+    expect(space.unread).toEqual(["All sizes are from 1 to 60."]);
+    expect(doubt(space, [sequence("tuple", [4, 61])])).toBeGreaterThan(0.5);
+    expect(doubt(space, [sequence("tuple", [4, 9, 2])])).toBeGreaterThan(0.7);
+  });
+
+  it("gives up a trait that is always refused", async () => {
+    const seeds = [[[3, 8, 5]]];
+    const space = await spaceOf("xs", "", seeds);
+    for (let n = 1; n <= 8; n++) space.learn(space.assess({ args: [[3, -n, 5]] }), true);
+    const inputs = await proposals(space, seeds);
+    expect(inputs.length).toBeGreaterThan(100);
+    expect(JSON.stringify(inputs)).not.toContain("-");
+  });
+
   it("describes each argument to the curator", async () => {
     const space = await spaceOf("prices", "A non-empty list.", [[[3, 4]]]);
     expect(space.description[0]).toMatch(/^prices: list, such as \[3, 4\]; ruled out by the statement: empty/);

@@ -23,7 +23,7 @@ function breaksWhen(test: (value: number) => boolean): Rule["breaks"] {
 function negativeDoubt(slot: Slot, { prose, code }: Evidence): number {
   if (POSITIVE.test(prose) || NON_NEGATIVE.test(prose)) return FORBIDDEN;
   if (NEGATIVE.test(prose)) return 0.15;
-  if (slot.depth > 0) return AMOUNT.test(prose) ? 0.35 : 0.2;
+  if (slot.repeated) return AMOUNT.test(prose) ? 0.35 : 0.2;
   if (/\babs\(/.test(code)) return 0.35;
   return AMOUNT.test(prose) || /^[nkm]$/.test(slot.name) ? 0.75 : 0.5;
 }
@@ -34,13 +34,13 @@ function zeroDoubt(slot: Slot, { prose, code }: Evidence, values: number[]): num
   if (POSITIVE.test(prose)) return FORBIDDEN;
   // A reference that singles out zero was written with it in mind.
   if (
-    slot.depth === 0 &&
+    !slot.repeated &&
     !MEASURE.test(prose) &&
     new RegExp(String.raw`\b${slot.name.replace(/\W/g, "")} ?(?:===?|<=) ?0\b`).test(code)
   )
     return 0.18;
-  if (MEASURE.test(prose)) return slot.depth > 0 ? 0.5 : 0.72;
-  return slot.depth > 0 ? 0.2 : 0.45;
+  if (MEASURE.test(prose)) return slot.repeated ? 0.5 : 0.72;
+  return slot.repeated ? 0.2 : 0.45;
 }
 
 function sizeRules(slot: Slot, values: number[]): Rule[] {
@@ -52,7 +52,7 @@ function sizeRules(slot: Slot, values: number[]): Rule[] {
     breaks: breaksWhen((value) => Math.abs(value) > limit),
   });
   // Small arguments are often bases, months or counts that plain solutions loop over.
-  const scalar = slot.depth === 0;
+  const scalar = !slot.repeated;
   return [
     above("above the given", top, scalar ? 0.22 : 0.13),
     above("far above the given", Math.max(10 * top, 100), scalar ? 0.35 : 0.18),
@@ -88,14 +88,14 @@ export function numberRules(slot: Slot, evidence: Evidence): Rule[] {
     { trait: "negative", doubt: negativeDoubt(slot, evidence), breaks: breaksWhen((value) => value < 0) },
     { trait: "zero", doubt: zeroDoubt(slot, evidence, values), breaks: breaksWhen((value) => value === 0) },
   );
-  if (slot.depth === 0 && values.every((value) => value > 1)) {
+  if (!slot.repeated && values.every((value) => value > 1)) {
     rules.push({
       trait: "one",
       doubt: POSITIVE.test(evidence.prose) ? 0.1 : 0.25,
       breaks: breaksWhen((value) => value === 1),
     });
   }
-  if (slot.depth > 0 && looksClosed(values.map(String), 3)) {
+  if (slot.repeated && looksClosed(values.map(String), 3)) {
     rules.push({
       trait: "not one of the given values",
       doubt: 0.8,

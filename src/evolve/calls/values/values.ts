@@ -1,4 +1,5 @@
 import { dict, float, int, type Kind, type SequenceKind, sequence, type Value, view } from "../../../domain/value.js";
+import { roundRobin } from "../../select/column.js";
 import { compareItems } from "../rules/collections.js";
 import { STRAY_KINDS, takesAnything } from "../rules/kinds.js";
 import { isNumeric, itemsOf, lengthOf, type Slot, slotAt } from "../slot.js";
@@ -74,7 +75,9 @@ export function freshValue(slot: Slot, style: Style, length?: number): Value {
   const { random } = style;
   const example = slot.examples.length ? random.pick(slot.examples) : undefined;
   const closed = isLikely(slot, "not one of the given");
-  if (example !== undefined && length === undefined && (closed || random.chance(0.08))) return example;
+  // Items that are words or records often come from a small vocabulary.
+  const reused = slot.repeated && !isNumeric(slot) && (style.scale === "given" || style.scale === "tiny") ? 0.9 : 0.08;
+  if (example !== undefined && length === undefined && (closed || random.chance(reused))) return example;
 
   const kind = freshKind(slot, style);
   if (kind === "int") return int(freshInteger(slot, style));
@@ -84,6 +87,12 @@ export function freshValue(slot: Slot, style: Style, length?: number): Value {
   if (!slot.kinds.includes(kind)) return random.pick(STRAYS[kind] ?? [null]);
   if (kind === "str") return freshText(slot, style, length ?? freshLength(slot, style));
   const { item, key } = slot;
+  if (slot.fields && (kind === "list" || kind === "tuple")) {
+    return sequence(
+      kind,
+      [...slot.fields.values()].map((field) => freshValue(field, style)),
+    );
+  }
   if (!item) return example === undefined ? null : mutateValue(slot, example, style);
   const items = freshItems(slot, item, style, length ?? freshLength(slot, style));
   if (key && kind === "dict") return dictOf(items.map((value) => [freshValue(key, style), value]));
@@ -169,6 +178,12 @@ export function edgeValues(slot: Slot, value: Value, style: Style): Value[] {
   const { items, kind } = seen;
   const [first, inner] = [items[0], slotAt(slot, 0)];
   if (first === undefined || !inner) return [];
+  if (slot.fields) {
+    const changed = items.map((item, at) =>
+      edgeValues(slotAt(slot, at) ?? inner, item, style).map((edge) => items.with(at, edge)),
+    );
+    return roundRobin(changed, 200).map((shape) => sequence(kind, shape));
+  }
   const edges = edgeValues(inner, first, style);
   const shapes = [
     [],
