@@ -51,6 +51,12 @@ def resident_bytes(pid: int) -> int:
     return int(fields[_RESIDENT]) * _PAGE_BYTES if fields else 0
 
 
+def _page_table_bytes(pid: int) -> int:
+    """Reading a vast empty mapping takes gigabytes of these, and adds nothing to resident memory."""
+    after = _read(f"/proc/{pid}/status").partition(b"\nVmPTE:")[2]
+    return int(after.split(None, 1)[0]) * 1024 if after else 0
+
+
 def reaped_ms(pid: int) -> float:
     return sum(map(int, _stat(f"/proc/{pid}")[_REAPED_TIMES])) * _TICK_MS
 
@@ -69,7 +75,7 @@ def measure(server: int, inherited_bytes: int) -> Usage:
         # A process whose first thread has ended shows its memory only through the others.
         each = [fields] if len(threads) < 2 else [_stat(f"/proc/{pid}/task/{thread}") for thread in threads]
         pages = max((int(thread[_RESIDENT]) for thread in each if thread), default=0)
-        memory += max(0, pages * _PAGE_BYTES - inherited_bytes)
+        memory += max(0, pages * _PAGE_BYTES - inherited_bytes) + _page_table_bytes(pid)
         busy = busy or any(thread[_STATE] in b"RD" for thread in each if thread)
         tasks += len(threads)
         pending += _children(pid, threads)

@@ -8,7 +8,7 @@ from . import streams
 from .cases import Outcome
 from .program import Program, failure, find_entry_point
 from .sharing import keeps_no_state
-from .values import loads, tag
+from .values import tag
 
 STREAM_NAMES = frozenset({"stdin", "stdout", "stderr", "open", "exit", "quit"})
 
@@ -21,7 +21,7 @@ class CallCases:
         self._touches_streams = not program.bytecode.names.isdisjoint(STREAM_NAMES)
         self._reused: dict[str, Any] | None = None
 
-    def run(self, line: bytes) -> Outcome:
+    def run(self, case: list[Any]) -> Outcome:
         program, namespace = self._program, self._reused
         if self._touches_streams:
             streams.set_input(b"")
@@ -31,7 +31,7 @@ class CallCases:
             if namespace is None:
                 namespace = program.load()
                 self._consider_reuse(namespace)
-            args, kwargs = loads(line)
+            args, kwargs = case
             result = find_entry_point(namespace, self._entry_point)(*args, **kwargs)
             outcome = {"status": "ok", "value": tag(result)}
         except BaseException as error:

@@ -16,7 +16,7 @@ from typing import Any, NoReturn
 
 from . import streams
 from .program import FILENAME, Program, describe
-from .values import dumps
+from .values import dumps, loads
 
 # Before Python 3.10, macOS has no clock for a thread.
 thread_time: Callable[[], float] = getattr(time, "thread_time", process_time)
@@ -60,7 +60,7 @@ def compile_solution(task: dict[str, Any]) -> Program | Outcome:
 def run_cases(
     task: dict[str, Any],
     lines: list[bytes],
-    run_case: Callable[[bytes], Outcome],
+    run_case: Callable[[Any], Outcome],
     may_go_on: Callable[[], bool],
     seconds: float,
 ) -> NoReturn:
@@ -68,17 +68,16 @@ def run_cases(
     inline = min(_MAX_INLINE_OUTPUT, task["outputBytes"])
     wants_stdout, wants_stderr, budget = task["kind"] == "stdio", task.get("stderr"), task["shareMs"] / 1000
     last = len(lines) - 1
-    started = thread_time()
     for index, line in enumerate(lines):
+        case, started = loads(line), thread_time()
         # The signal's default action ends the process, so there is nothing to catch.
         setitimer(ITIMER_PROF, seconds)
-        outcome = run_case(line)
+        outcome = run_case(case)
         streams.flush()
         if os.getpid() != pid:
             os._exit(outcome.get("exitCode", 0))
         now = thread_time()
         outcome["micros"] = int((now - started) * 1e6)
-        started = now
         if index == last or now > budget or written > _MAX_SHARED_BYTES or not may_go_on():
             outcome["micros"] += other_threads_micros()
             end_with(outcome)

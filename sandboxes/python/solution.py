@@ -26,7 +26,7 @@ def run(payload: bytes) -> NoReturn:
 
 def _sample_call() -> None:
     program = Program(SAMPLE, FILENAME, 0)
-    dumps(CallCases(program, {"entryPoint": "sample"}).run(b'[[[1.5, {"$float": "2.0"}]], {}]'))
+    dumps(CallCases(program, {"entryPoint": "sample"}).run(loads(b'[[[1.5, {"$float": "2.0"}]], {}]')))
     program.sharing.left_no_trace()
     streams.reopen(with_stderr=False)
 

@@ -10,7 +10,6 @@ from typing import Any
 from . import streams
 from .cases import Outcome
 from .program import FILENAME, Program, failure
-from .values import loads
 
 _MAKES_STREAMS = frozenset({"open", "fdopen", "FileIO", "TextIOWrapper", "BufferedWriter"})
 _TRACEBACK_FRAMES = 20
@@ -25,8 +24,8 @@ class StdioCases:
         self._makes_streams = not program.sharing.possible or not names.isdisjoint(_MAKES_STREAMS)
         self._touches_stderr = self._makes_streams or "stderr" in names
 
-    def run(self, line: bytes) -> Outcome:
-        text, *argv = loads(line)
+    def run(self, case: list[str]) -> Outcome:
+        text, *argv = case
         program = self._program
         streams.set_input(text.encode("utf-8", "replace"))
         streams.reopen(self._touches_stderr)

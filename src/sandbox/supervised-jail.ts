@@ -61,7 +61,7 @@ export function supervisedJail(supervisor: Supervisor): Jail {
     checkScratch(contents, fetch);
     const request = {
       processes: processes.map(({ spec, limits }) => ({ ...spec, ...limits })),
-      wallMs: Math.max(...processes.map(({ limits }) => wallMs(limits))),
+      wallMs: Math.min(...processes.map(({ limits }) => wallMs(limits))),
       files: [...contents.keys()],
       fetch,
       fetchBytes: Math.max(...processes.map(({ limits }) => limits.outputBytes)),

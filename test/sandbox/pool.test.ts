@@ -20,7 +20,7 @@ const childrenOf = (pid) =>
   readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean).map(Number);
 const solutionPids = () => childrenOf(supervisorPid()).flatMap(childrenOf);
 const request = (code) => pythonRequest(code, [{ input: "" }], { limits: { wallMs: 120_000 } });
-const untilSolutionRuns = () => vi.waitUntil(() => solutionPids()[0], { timeout: 60_000 });
+const untilSolutionRuns = () => vi.waitUntil(() => solutionPids()[0], { timeout: 60_000, interval: 5 });
 
 describe("a worker that dies", () => {
   const { sandbox, stdio } = pythonRuns({ python });
@@ -31,7 +31,7 @@ describe("a worker that dies", () => {
   ])("is replaced, and its work retried: %s", async (_, victim) => {
     await sandbox.ready();
     const before = sandbox.stats().restarts;
-    const running = stdio("time.sleep(0.7)\nprint(1)");
+    const running = stdio("time.sleep(1)\nprint(1)");
     await untilSolutionRuns();
     process.kill(victim(), "SIGKILL");
     expect(results(await running)).toEqual(["1\n"]);

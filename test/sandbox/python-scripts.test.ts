@@ -20,6 +20,8 @@ class Vector:
     def __lt__(self, other): return self.x < other.x
     def __add__(self, other): return Vector(self.x + other.x)
     def __mul__(self, k): return Vector(self.x * k)
+class Colour(Enum):
+    RED = 1
 class Solution:
     def double(self, x): return 2 * x
 def f(x): return x
@@ -57,13 +59,15 @@ describe("through proxies, a script can", () => {
     ],
     [
       "use a class",
-      "s = Stack(); s.push(4)\nassert len(s) == 1 and 4 in s and list(s) == [4] and s.take() == 4 and not s\nassert isinstance(s, Stack) and not isinstance(s, Vector) and type(s).__name__ == 'Stack'",
+      "s = Stack(); s.push(4)\nassert len(s) == 1 and 4 in s and list(s) == [4] and s.take() == 4 and not s\nassert isinstance(s, Stack) and not isinstance(s, Vector) and type(s) is Stack and Stack.__name__ == 'Stack'",
     ],
     ["use operators", "v = Vector(1); v.x = 2\nassert v + v == Vector(4) != v and v * 3 == Vector(6) and v < v + v"],
+    ["use an enumeration", "assert [c.name for c in Colour] == ['RED'] and Colour['RED'] is Colour(1) is Colour.RED"],
+    ["compare a dictionary's keys", "assert f({1: 2}.keys()) == {1}"],
     ["call class Solution", "assert Solution().double(2) == 4"],
     [
       "catch exceptions",
-      "try: Stack().take()\nexcept Empty as e: assert isinstance(e, IndexError) and str(e) == 'stack is empty' and e.size == 0\nelse: assert False",
+      "try: Stack().take()\nexcept Empty as e: assert type(e) is Empty and isinstance(e, IndexError) and str(e) == 'stack is empty' and e.size == 0\nelse: assert False",
     ],
     ["drain a generator", "g = upto(3)\nassert next(g) == 0 and list(g) == [1, 2]"],
     [

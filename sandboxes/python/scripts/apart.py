@@ -19,7 +19,7 @@ from ..values import dumps, loads
 from .graph import Graph
 from .link import FILE_METHODS, Link
 from .prompt import Prompt
-from .proxy import CallableProxy, Proxy, awaited
+from .proxy import CallableProxy, Proxy, ProxyClass, awaited
 from .script import Script
 
 _FAILURES = ("compile_error", "runtime_error", "memory_limit", "time_limit")
@@ -35,18 +35,18 @@ class _ScriptSide(Link):
         self._task = task
         self._prompt = Prompt(task.get("prompt", ""), task.get("entryPoint"))
         self._proxies: dict[int, Proxy] = {}
-        self._proxy_classes: dict[Any, type[Proxy]] = {}
+        self._proxy_classes: dict[int, ProxyClass] = {}
         self._copied_classes: dict[str, type] = {}
         self._names: set[str] = set()
         self.may_go_on = False
 
-    def run_case(self, line: bytes) -> Outcome:
+    def run_case(self, source: str) -> Outcome:
         try:
-            script = Script(loads(line), self._prompt, self._task)
+            script = Script(source, self._prompt, self._task)
         except (SyntaxError, ValueError) as error:
             end_with({"status": "runtime_error", "error": describe(error), "badScript": True})
         script.prepare()
-        for table in (self._proxies, self.exported):
+        for table in (self._proxies, self._proxy_classes, self.exported):
             table.clear()
         self._names = script.names
         self._copied_classes = {name: kind for name, kind in script.namespace.items() if _is_own_class(kind)}
@@ -115,9 +115,11 @@ class _ScriptSide(Link):
         return object.__new__(self._copied_classes[name])
 
     def is_exported(self, value: Any) -> bool:
-        return isinstance(value, Proxy)
+        return isinstance(value, (Proxy, ProxyClass))
 
     def export(self, value: Any) -> Any:
+        if isinstance(value, ProxyClass):
+            value = value._proxy_class
         if isinstance(value, Proxy):
             return {"$yours": value._proxy_number}
         shared = super().export(value)
@@ -133,17 +135,24 @@ class _ScriptSide(Link):
         return {"$pickle": b2a_base64(__import__("pickle").dumps(value)).decode()}
 
     def resolve(self, tag: str, payload: Any) -> Any:
+        if tag == "$class":
+            return self._proxy_class(*payload)
         if tag != "$mine":
             return super().resolve(tag, payload)
-        number, name, is_callable, doc = payload
+        number, class_number, name, is_callable, doc = payload
         if number not in self._proxies:
-            key = (name, is_callable, doc)
-            if key not in self._proxy_classes:
-                base = CallableProxy if is_callable else Proxy
-                self._proxy_classes[key] = type(name, (base,), {"__slots__": (), "__doc__": doc})
             known = name in self._names and name[0].isupper() and name != "Solution"
-            self._proxies[number] = self._proxy_classes[key](self.ask, number, known)
+            proxy = type.__call__(self._proxy_class(class_number, name, is_callable), self.ask, number, known)
+            object.__setattr__(proxy, "__doc__", doc)
+            self._proxies[number] = proxy
         return awaited(self._proxies[number]) if name == "coroutine" else self._proxies[number]
+
+    def _proxy_class(self, number: int, name: str, has_callable_instances: bool) -> ProxyClass:
+        if number not in self._proxy_classes:
+            bases = (CallableProxy if has_callable_instances else Proxy,)
+            members = {"_proxy_class": CallableProxy(self.ask, number, False), "__module__": "solution"}
+            self._proxy_classes[number] = ProxyClass(name, bases, members)
+        return self._proxy_classes[number]
 
 
 def _is_own_class(kind: Any) -> bool:
@@ -171,7 +180,7 @@ def _sample_script() -> None:
     side = _ScriptSide(task)
     script = Script("assert sample([1.5]) != candidate", Prompt(SAMPLE, None), task)
     script.prepare()
-    proxy = Graph(side).unpack([{"$mine": [1, "function", True, None]}, []])
+    proxy = Graph(side).unpack([{"$mine": [1, 2, "function", True, None]}, []])
     dumps(Graph(side).pack((proxy, [script.run(script.visible({}, (proxy,)))])))
     streams.reopen(with_stderr=False)
 

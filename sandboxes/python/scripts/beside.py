@@ -34,11 +34,11 @@ def _refusing_wildcards(function: Any) -> Any:
     return checked
 
 
-def _run_case(program: Program, task: dict[str, Any], line: bytes) -> Outcome:
+def _run_case(program: Program, task: dict[str, Any], source: str) -> Outcome:
     entry_point = task.get("entryPoint")
     linecache.cache[FILENAME] = (0, None, task["code"].splitlines(True), FILENAME)
     try:
-        script = Script(loads(line), Prompt(task.get("prompt", ""), entry_point), task)
+        script = Script(source, Prompt(task.get("prompt", ""), entry_point), task)
         script.prepare()
         program.reset()
         real_builtins = dict(vars(builtins))

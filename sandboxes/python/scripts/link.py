@@ -76,7 +76,9 @@ class Link(ABC):
         key = f"{module}.{name}"
         if key not in self._error_classes:
             parents = tuple(self.resolve(tag, base[tag]) for base in bases)
-            self._error_classes[key] = type(name, parents or (Exception,), {"__module__": module})
+            self._error_classes[key] = type(
+                name, parents or (Exception,), {"__module__": module, "__str__": _error_text}
+            )
         return self._error_classes[key]
 
     def send(self, message: list[Any]) -> None:
@@ -133,13 +135,15 @@ def _rebuild_error(
 ) -> BaseException:
     if not issubclass(kind, BaseException):
         raise TypeError("not an exception")
-    error: BaseException
-    if kind.__module__ == "builtins":
-        error = kind(*args)
-    else:
-        # Its constructor may want other arguments than it keeps, and its text may come from a method of its own.
-        shown: Any = type(kind.__name__, (kind,), {"__str__": lambda _: str(text), "__module__": kind.__module__})
-        error = kind.__new__(shown)
-        error.args = args
+    # A class that is not built in may want other arguments than it keeps.
+    error = kind(*args) if kind.__module__ == "builtins" else kind.__new__(kind)
+    error.args = args
     vars(error).update(fields)
+    if vars(kind).get("__str__") is _error_text:
+        vars(error)["__text__"] = str(text)
     return error
+
+
+def _error_text(error: BaseException) -> str:
+    """The real class may have a `__str__` of its own, so its result comes along."""
+    return str(vars(error).get("__text__", BaseException.__str__(error)))

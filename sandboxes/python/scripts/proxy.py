@@ -60,17 +60,11 @@ class Proxy:
     def __eq__(self, other: object) -> Any:
         if not isinstance(other, Proxy):
             return NotImplemented
-        return self is other or (self._proxy_known and self._proxy_ask("eq", self, other) is True)
+        return self is other or self._proxy_ask("eq", self, other) is True
 
     def __exit__(self, kind: Any, error: Any, _trace: Any) -> bool:
         swallowed = self._proxy_ask("exit", self, kind, str(error))
         return bool(swallowed) and not isinstance(error, AssertionError)
-
-    def __instancecheck__(self, instance: Any) -> bool:
-        return isinstance(instance, Proxy) and bool(self._proxy_ask("isinstance", instance, self))
-
-    def __subclasscheck__(self, kind: Any) -> bool:
-        return isinstance(kind, Proxy) and bool(self._proxy_ask("issubclass", kind, self))
 
     def __format__(self, spec: str) -> Any:
         return self._proxy_ask("format", self, spec)
@@ -87,6 +81,33 @@ class CallableProxy(Proxy):
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         return self._proxy_ask("call", self, args, tuple(kwargs.items()))
+
+
+class ProxyClass(type):
+    """A class of the solution's. It is the real type of its instances' proxies, so `type(x) is C` holds."""
+
+    _proxy_class: CallableProxy
+
+    def __call__(cls, /, *args: Any, **kwargs: Any) -> Any:
+        return cls._proxy_class(*args, **kwargs)
+
+    def __getattr__(cls, name: str) -> Any:
+        return getattr(cls._proxy_class, name)
+
+    def __setattr__(cls, name: str, value: Any) -> None:
+        setattr(cls._proxy_class, name, value)
+
+    def __getitem__(cls, key: Any) -> Any:
+        return cls._proxy_class[key]
+
+    def __iter__(cls) -> Iterator[Any]:
+        return iter(cls._proxy_class)
+
+    def __instancecheck__(cls, instance: Any) -> bool:
+        return isinstance(instance, Proxy) and bool(cls._proxy_class._proxy_ask("isinstance", instance, cls))
+
+    def __subclasscheck__(cls, kind: type) -> bool:
+        return isinstance(kind, ProxyClass) and bool(cls._proxy_class._proxy_ask("issubclass", kind, cls))
 
 
 async def awaited(coroutine: Proxy) -> Any:

@@ -10,7 +10,7 @@ import warnings
 from binascii import a2b_base64
 from collections.abc import Callable
 from signal import ITIMER_PROF, setitimer
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
 from .. import streams
@@ -166,8 +166,12 @@ class _SolutionSide(Link):
         if shared:
             return shared
         self.exported[id(value)] = value
-        doc = getattr(value, "__doc__", None) if callable(value) else None
-        return {"$mine": [id(value), type(value).__name__, callable(value), doc if type(doc) is str else None]}
+        if isinstance(value, type):
+            return {"$class": [id(value), value.__name__, any("__call__" in vars(base) for base in value.__mro__)]}
+        kind = type(value)
+        self.exported[id(kind)] = kind
+        doc = value.__doc__ if kind is FunctionType else None
+        return {"$mine": [id(value), id(kind), kind.__name__, callable(value), doc]}
 
     def resolve(self, tag: str, payload: Any) -> Any:
         if tag == "$pickle":

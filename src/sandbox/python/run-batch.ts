@@ -21,6 +21,8 @@ const PROBE_SHARE_MS = 250;
 /** For starting, reading the task and ending. */
 const OVERHEAD_MS = 40;
 const OVERHEAD_MS_PER_BYTE = 40 / 2 ** 20;
+/** The runner holds the task this many times over, which is not the solution's memory. */
+const TASK_COPIES = 4;
 /** A script may work out expected values slowly, and pays its half of every call. */
 const SCRIPT_TIME_FACTOR = 3;
 /** Twice the largest expected value, since tags take room. */
@@ -46,7 +48,9 @@ function forksFor(request: RunRequest, { kind, lines, scratch }: Batch, maxValue
   const probes = probe?.fuel !== undefined || probe?.coverage ? ["python.probe"] : [];
 
   function fork(module: string, task: object, cases: string[], code: string, cpuMs = limits.cpuMs): Fork {
-    const payload = [JSON.stringify({ ...settings, ...task, cpuMs }), ...cases].join("\n");
+    const body = cases.map((line) => `\n${line}`).join("");
+    const memoryMb = limits.memoryMb + Math.floor((TASK_COPIES * body.length) / 2 ** 20);
+    const payload = JSON.stringify({ ...settings, ...task, cpuMs, memoryMb }) + body;
     const allowance = shareMs + OVERHEAD_MS + payload.length * OVERHEAD_MS_PER_BYTE;
     return {
       module,
@@ -58,7 +62,7 @@ function forksFor(request: RunRequest, { kind, lines, scratch }: Batch, maxValue
       // Each hash order takes a fork server, so there are only a few.
       hashSeed: seed === 0 ? 0 : 1 + (Math.abs(seed) % 3),
       payload,
-      limits: { ...limits, cpuMs: cpuMs + allowance },
+      limits: { ...limits, cpuMs: cpuMs + allowance, memoryMb },
       keep: { stdout: kind === "stdio" ? limits.outputBytes : 0, results: cases.length > 0 ? maxValueBytes : 0 },
     };
   }
