@@ -61,6 +61,7 @@ export const humaneval: Format = {
       const steps = pythonTests(problem, "candidate").map(checkStep);
       const entry_point = calleeOf(problem);
       if (!entry_point) throw new Inexpressible("the format needs an entry point");
+      if (entry_point === "check") throw new Inexpressible("the function is named check, as the format's own is");
       noteLostRules(problem, context, "limits");
       const test = `def check(candidate):\n${indented(steps.join("\n"))}\n`;
       return { task_id: problem.id, ...promptAndSolution(problem), entry_point, test };

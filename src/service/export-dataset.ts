@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { NearmissError } from "../domain/errors.js";
+import { FLAG_BLOCKS } from "../domain/evolve-report.js";
 import { formatProblemRef } from "../domain/problem-ref.js";
 import { CONTAINERS, type Container } from "../formats/containers/container.js";
 import { invalid, type Row } from "../formats/containers/row.js";
@@ -67,7 +68,9 @@ function containerOf({ name, writer }: Writable, options: ExportOptions): Contai
 /** Why the filters leave a problem out, if they do. */
 function filteredAs({ problem, summary }: StoredProblem, options: ExportOptions): string | undefined {
   const { min_pass_rate: least, max_pass_rate: most, min_tests = 1 } = options;
-  if (options.flagged === "skip" && summary.outcome === "flagged") return "flagged";
+  // The outcome is the best of all runs; the flags are those of the last.
+  const flagged = summary.outcome === "flagged" || summary.flags.some((kind) => FLAG_BLOCKS[kind]);
+  if (options.flagged === "skip" && flagged) return "flagged";
   if (options.only_hardened && !summary.hardened) return "not hardened";
   if (problem.tests.length < min_tests) return "too few tests";
   if (least === undefined && most === undefined) return undefined;

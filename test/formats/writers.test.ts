@@ -75,6 +75,7 @@ describe.each(Object.entries(HARNESSES))("%s under plain Python", (format, harne
 
 test.each([
   ["humaneval", STDIO, /only call and script tests/],
+  ["humaneval", { entry_point: "check", tests: [{ args: [], expected: 1 }] }, /named check/],
   ["codecontests", { entry_point: "f", tests: [{ args: [], expected: 1 }] }, /only stdio/],
   ["apps", { entry_point: "f", tests: [{ args: [{ $set: [1] }], expected: 1 }] }, /JSON values/],
   ["verl", { language: "javascript", tests: [{ script: "console.assert(f() > 1)" }] }, /--carry reference/],
