@@ -8,7 +8,7 @@ import { compareFromStatement } from "./statement-compare.js";
 import { withSyntaxTree } from "./syntax.js";
 
 const MB = 1024 * 1024;
-const JAVASCRIPT_SIGN = /\bconsole\.assert\(|===|\bassert\.\w+\(|\brequire\(/;
+const JAVASCRIPT_SIGN = /\bconsole\.assert\(|===|\bassert\.\w+\(|\brequire\(|\bthrow new |^(?:const|let) |\)\.to[A-Z]/m;
 
 function bytesOf(test: Test): number {
   if ("input" in test) return Buffer.byteLength(test.input) + Buffer.byteLength(test.output);

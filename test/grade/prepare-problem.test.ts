@@ -105,6 +105,11 @@ describe("Python scripts", () => {
       "r = f(1)\nassert r[0]\nassert len(r)",
       ["r = f(1)\nassert r[0]", "r = f(1)\nassert len(r)"],
     ],
+    [
+      "a shared Solution",
+      "s = Solution()\nassert s.f(1)\nassert s.f(2)",
+      [1, 2].map((n) => `s = Solution()\nassert s.f(${n})`),
+    ],
     ["a seed", "import random\nrandom.seed(3)\nassert f(1) > 0", ["import random\nrandom.seed(3)\nassert f(1) > 0"]],
     [
       "a check that is never called",
@@ -156,6 +161,7 @@ describe("Python scripts", () => {
     "a = [2, 1]\nb = a\nf(b)\nassert a == [1, 2]",
     "a = [[2, 1]]\nfor row in a:\n    f(row)\nassert a == [[1, 2]]",
     "assert f(1) == 1\nassert f(1) == 2",
+    "s = Solution()\ns.put(1)\nassert s.take() == 1\nassert s.take() == 0",
     "store('k', 1)\nassert f('k') == 1\nassert f('j') == 0",
     "assert f('k') == 1\nassert size() == 1",
     "with open('t', 'w') as out:\n    out.write('x')\nassert f('t') == 1",
@@ -242,6 +248,7 @@ describe("JavaScript scripts", () => {
       "let n = 0\nconsole.log(n);\n[1].forEach(() => n++)\nconsole.assert(f(n) === 1)",
       ["let n = 0;\n[1].forEach(() => n++)\nconsole.assert(f(n) === 1)"],
     ],
+    ["if (f(1) != 1) throw new Error()", ["if (f(1) != 1) throw new Error()"]],
     ["console.assert(f(1) === null)", ["console.assert(f(1) === null)"]],
   ])("are recognised and split: %j", async (script, tests) => {
     expect(await split(script)).toEqual(tests);

@@ -3,6 +3,8 @@ import type { Step, Wrapper } from "./steps.js";
 
 /** Helpers that call helpers can make the work quadratic. */
 const MAX_NAMES_FOLLOWED = 2_000_000;
+/** By convention this class only holds the entry point, so sharing an instance ties no tests together. */
+const SOLUTION_INSTANCE = /^[\w ]{1,80}= *(?:new )?Solution\(\);?$/;
 
 /** What one or more names refer to. Names that may share an object share a cell. */
 interface Cell {
@@ -99,7 +101,7 @@ function linkSteps(steps: Step[], names: Names, used: Set<string>): Link[] | und
     }
     const assigns = facts.binds.size > 0 || facts.writes.size > 0;
     const aliased = assigns || changed.size > 0 ? [...read].filter((cell) => cell.mutable) : [];
-    const mutable = facts.builds || aliased.length > 0;
+    const mutable = (facts.builds && !SOLUTION_INSTANCE.test(step?.node.text ?? "")) || aliased.length > 0;
     const result: Cell = { sources: [link], mutable };
     const changesVariable = [...changed].some((cell) => cell.mutable || kind === "assign");
     for (const cell of assigns ? [...changed, ...aliased] : changed) {
