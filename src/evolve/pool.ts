@@ -18,6 +18,8 @@ const GIVEN_FUEL = 200_000;
 const MAX_MUTANT_INPUT = 20_000;
 
 function originOf({ label, source }: Solution): FaultOrigin {
+  // A model's honest attempt is a rollout like any other, and counts in pass@1.
+  if (source === "model" && !label) return "unlabelled";
   return source ?? (label === "wrong" ? "wrong" : "unlabelled");
 }
 

@@ -1,8 +1,9 @@
 import { isStdio } from "../../domain/problem.js";
-import { playRound } from "../rounds.js";
+import { solutionId } from "../../domain/program.js";
 import { type Search, type Subject, survivors } from "../search.js";
 import type { Consultation } from "./consultation.js";
 import { commonSlots, showSuspect } from "./describe.js";
+import { playPaidRound } from "./paid-round.js";
 import { readInputs } from "./read-reply.js";
 
 const SUSPECTS_PER_PROMPT = 6;
@@ -17,11 +18,12 @@ const MAX_ROLLOUTS = 6;
 /** The survivors that are worth showing, known faults first. The model's own honest solutions are not among them. */
 export function likelyFaults(search: Search): Subject[] {
   const alive = survivors(search);
+  const imported = new Set(search.problem.solutions.filter(({ source }) => source !== "model").map(solutionId));
   const known = alive.filter(({ origin, witness }) => origin !== "mutant" && !witness);
   return [
     ...known.toSorted((a, b) => Number(a.origin === "model") - Number(b.origin === "model")),
     ...alive.filter(({ parent }) => parent && parent === search.references[0]?.id).slice(0, MAX_MUTANTS),
-    ...alive.filter(({ origin, witness }) => witness && origin !== "model").slice(0, MAX_ROLLOUTS),
+    ...alive.filter(({ id, witness }) => witness && imported.has(id)).slice(0, MAX_ROLLOUTS),
   ];
 }
 
@@ -52,7 +54,7 @@ export async function directTests(
     if (replies.every((inputs) => !inputs)) continue;
     for (const subject of groups.filter((_, at) => replies[at]).flat()) shown.add(subject);
     const proposals = replies.flatMap((inputs) => inputs ?? []).map((input) => ({ input, proposer: "directed" }));
-    const kills = proposals.length ? await playRound(search, proposals) : 0;
+    const kills = await playPaidRound(search, proposals);
     if (options.untilBarren && !kills) return;
   }
 }

@@ -50,9 +50,9 @@ function writtenSolutions(problem: Problem, search: Search, { report }: EvolveRe
   const known = new Set(problem.solutions.map(solutionId));
   const caught = new Set(report.faults.filter((fault) => fault.killed_by.length).map(({ id }) => id));
   return search.pool
-    .filter(({ id, origin }) => origin === "model" && !known.has(id))
-    .flatMap(({ id, program, witness }): Solution[] => {
-      if (witness) return [{ ...program, source: "model" }];
+    .filter(({ id, origin }) => origin !== "mutant" && !known.has(id))
+    .flatMap(({ id, program, origin }): Solution[] => {
+      if (origin === "unlabelled") return [{ ...program, source: "model" }];
       return caught.has(id) ? [{ ...program, label: "wrong", source: "model" }] : [];
     });
 }

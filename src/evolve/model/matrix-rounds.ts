@@ -3,12 +3,13 @@ import { showInput } from "../../domain/test.js";
 import { cut } from "../answers.js";
 import { lightTrials } from "../pool.js";
 import { createRandom } from "../random.js";
-import { nextRound, playRound } from "../rounds.js";
+import { nextRound } from "../rounds.js";
 import { faultStyle, fillRow } from "../run-subject.js";
 import { admitted, type Search, type Subject } from "../search.js";
 import { adversarialFive, discriminativeFive, type Row } from "./choose-five.js";
 import type { Consultation } from "./consultation.js";
 import { commonSlots, showProgram } from "./describe.js";
+import { playPaidRound } from "./paid-round.js";
 import { readInputs } from "./read-reply.js";
 import { passVector } from "./write-solutions.js";
 
@@ -59,7 +60,7 @@ export async function playMatrixRounds(search: Search, model: Consultation): Pro
       proposals.push(...inputs.map((input) => ({ input, proposer })));
     }
     const before = behaviours(rows);
-    const kills = proposals.length ? await playRound(search, proposals) : 0;
+    const kills = await playPaidRound(search, proposals);
     rows = await passMatrix(search);
     barren = kills > 0 || behaviours(rows) > before ? 0 : barren + 1;
   }

@@ -7,7 +7,7 @@ import { buildInputSpace } from "../build-input-space.js";
 import { lightTrials } from "../pool.js";
 import { faultStyle, fillRow, runOptions } from "../run-subject.js";
 import { admitted, type Search, survivors } from "../search.js";
-import { admitTrials } from "../validity.js";
+import { admitTrials, vouchFor } from "../validity.js";
 import { brokenInputs } from "./broken-inputs.js";
 import type { Consultation } from "./consultation.js";
 import { hasStatement } from "./describe.js";
@@ -42,7 +42,7 @@ async function adopt(search: Search, validator: Program): Promise<number> {
   );
   const refused = new Set(found.filter((_, at) => !valid[at]));
   const stopped = admitted(search).filter((trial) => refused.has(trial)).length;
-  for (const item of found) item.validated = !refused.has(item);
+  for (const item of found) if (!refused.has(item)) vouchFor(item, validator);
   search.trials = search.trials.filter((trial) => !refused.has(trial));
   search.setbacks = search.setbacks.filter((setback) => !refused.has(setback));
   search.flags = search.flags.filter(({ kind }) => kind !== "unread_guarantee");

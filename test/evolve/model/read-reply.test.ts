@@ -14,19 +14,31 @@ it.each([
 
 it("keeps every digit and type of an argument, and drops what is no call", () => {
   const reply = '[[9007199254740993, 2.0, {"$tuple": [1]}], "text", [{"$object": "f"}]]';
-  expect(readInputs(reply, false)).toEqual([{ args: [{ $int: "9007199254740993" }, { $float: "2.0" }, { $tuple: [1] }] }]);
+  expect(readInputs(reply, false)).toEqual([
+    { args: [{ $int: "9007199254740993" }, { $float: "2.0" }, { $tuple: [1] }] },
+  ]);
 });
 
 it("tells a reply with no inputs from a broken one", () => {
-  expect([readInputs("[]", true), readInputs('["1', true), readInputs("[1, 2]", true)]).toEqual([[], undefined, undefined]);
+  expect([readInputs("[]", true), readInputs('["1', true), readInputs("[1, 2]", true)]).toEqual([
+    [],
+    undefined,
+    undefined,
+  ]);
 });
 
 it("reads any list of strings back, and never throws on other text", () => {
-  const holds = fc.property(fc.array(fc.string()), fc.string({ unit: fc.constantFrom(..."[]{}\"`\n,:1") }), (texts, noise) => {
-    const lines = texts.map((text) => `${text}\n`);
-    expect(readInputs(`\`\`\`json\n${JSON.stringify(lines)}\n\`\`\``, true)).toEqual(lines.map((input) => ({ input })));
-    expect(() => readInputs(noise, false)).not.toThrow();
-  });
+  const holds = fc.property(
+    fc.array(fc.string()),
+    fc.string({ unit: fc.constantFrom(...'[]{}"`\n,:1') }),
+    (texts, noise) => {
+      const lines = texts.map((text) => `${text}\n`);
+      expect(readInputs(`\`\`\`json\n${JSON.stringify(lines)}\n\`\`\``, true)).toEqual(
+        lines.map((input) => ({ input })),
+      );
+      expect(() => readInputs(noise, false)).not.toThrow();
+    },
+  );
   fc.assert(holds, { seed: 1 });
 });
 

@@ -13,7 +13,9 @@ export type Script = Record<string, Behaviour[]>;
 const PROMPTS = Object.entries(readPromptFolder(packagePath("prompts"))).filter(([name]) => name !== "repair");
 
 export function promptName(prompt: string): string {
-  const found = PROMPTS.find(([, template]) => template.split(/\{\{\w+\}\}/).every((part) => prompt.includes(part.trim())));
+  const found = PROMPTS.find(([, template]) =>
+    template.split(/\{\{\w+\}\}/).every((part) => prompt.includes(part.trim())),
+  );
   return found?.[0] ?? "unknown";
 }
 
@@ -32,12 +34,17 @@ export function scriptedEvolve() {
       NEARMISS_MODEL_RETRIES: "0",
     });
     const run = (chat = model.chat) =>
-      evolveProblem(problemSchema.parse(problem), evolveSettingsSchema.parse({ model: "loopback", samples: 3, ...settings }), {
-        sandbox,
-        chat,
-      });
+      evolveProblem(
+        problemSchema.parse(problem),
+        evolveSettingsSchema.parse({ model: "loopback", samples: 3, ...settings }),
+        {
+          sandbox,
+          chat,
+        },
+      );
     const result = await run();
-    const asked = (name: string) => model.received.map(({ prompt }) => prompt).filter((prompt) => promptName(prompt) === name);
+    const asked = (name: string) =>
+      model.received.map(({ prompt }) => prompt).filter((prompt) => promptName(prompt) === name);
     const row = (name: string) => result.report.proposers.find((proposer) => proposer.name === name);
     return { ...result, model, run, asked, row };
   }

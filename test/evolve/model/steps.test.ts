@@ -28,7 +28,9 @@ describe("faulty solutions", () => {
       "fault-edit": [completion(null)],
     };
     const { additions, row } = await evolve(DOUBLE, script, ROBUST);
-    expect(additions?.solutions).toEqual([square, constant].map((code) => ({ language: "python", code, label: "wrong", source: "model" })));
+    expect(additions?.solutions).toEqual(
+      [square, constant].map((code) => ({ language: "python", code, label: "wrong", source: "model" })),
+    );
     expect(row("faults")).toMatchObject({ proposed: 5, admitted: 2, tokens: 400 });
   });
 
@@ -41,7 +43,11 @@ describe("faulty solutions", () => {
 describe("directed tests", () => {
   it("get their answers from the reference, and pass the usual checks", async () => {
     const reply = inputs({ input: "773125", output: "7" }, "0\n", "13\n", "five\n", 5);
-    const { suite, asked, row } = await evolve(WITH_NEEDLE, { validator: [VALIDATOR], "directed-tests": [reply] }, ROBUST);
+    const { suite, asked, row } = await evolve(
+      WITH_NEEDLE,
+      { validator: [VALIDATOR], "directed-tests": [reply] },
+      ROBUST,
+    );
     expect(asked("directed-tests")[0]).toContain(NEEDLE);
     expect(inputsOf(suite).sort()).toEqual(["1", "2", "3", "773125"]);
     expect(suite?.tests[0]).toMatchObject({ output: "1546250\n", provenance: { proposer: "directed" } });
@@ -52,29 +58,47 @@ describe("directed tests", () => {
     const script = { "directed-tests": ['["773', failure(500, "oops"), inputs("773125")] };
     const { report } = await evolve(WITH_NEEDLE, script, { ...ROBUST, rounds: 3 });
     expect(report.outcome).toBe("hardened");
-    expect(report.flags).toContainEqual({ kind: "model_failed", message: expect.stringContaining("2 of 3 replies at the directed") });
+    expect(report.flags).toContainEqual({
+      kind: "model_failed",
+      message: expect.stringContaining("2 of 3 replies at the directed"),
+    });
   });
 });
 
 describe("a validator", () => {
   it("goes back with its errors until it accepts the given tests and refuses broken inputs", async () => {
     const strict = python('def validate(input):\n    assert int(input) > 1, "too small"\n    return True');
-    const { asked, additions } = await evolve(DOUBLE, { validator: [strict, python("def validate(input):\n    return True"), VALIDATOR] }, ROBUST);
+    const { asked, additions } = await evolve(
+      DOUBLE,
+      { validator: [strict, python("def validate(input):\n    return True"), VALIDATOR] },
+      ROBUST,
+    );
     expect(asked("validator")[1]).toMatch(/It refuses "1\\n".*too small/);
-    expect(asked("validator")[2]).toContain('It accepts "", which is broken');
+    expect(asked("validator")[2]).toContain('It accepts "oops\\n", which is broken');
     expect(additions?.validator).toMatchObject({ code: expect.stringContaining("!= 13"), written_by: "loopback" });
   });
 
   it("is given up after two repairs", async () => {
-    const { asked, additions, report } = await evolve(DOUBLE, { validator: Array(9).fill(python("def validate(input:")) }, ROBUST);
+    const { asked, additions, report } = await evolve(
+      DOUBLE,
+      { validator: Array(9).fill(python("def validate(input:")) },
+      ROBUST,
+    );
     expect(asked("validator")).toHaveLength(3);
     expect(additions?.validator).toBeUndefined();
-    expect(report.flags).toContainEqual({ kind: "model_failed", message: expect.stringMatching(/no validator was kept.*compile/) });
+    expect(report.flags).toContainEqual({
+      kind: "model_failed",
+      message: expect.stringMatching(/no validator was kept.*compile/),
+    });
   });
 
   it("cannot let in what the statement's limits refuse", async () => {
     const lax = python("def validate(input):\n    return int(input) > 0");
-    const { suite } = await evolve(WITH_NEEDLE, { validator: [lax], "directed-tests": [inputs("1000001", "9")] }, ROBUST);
+    const { suite } = await evolve(
+      WITH_NEEDLE,
+      { validator: [lax], "directed-tests": [inputs("1000001", "9")] },
+      ROBUST,
+    );
     expect(inputsOf(suite).sort()).toEqual(["1", "2", "3", "9"]);
   });
 });
@@ -82,11 +106,16 @@ describe("a validator", () => {
 describe("a checker", () => {
   const SPLIT = {
     id: "split",
-    statement: "Print two positive integers whose sum is n (2 ≤ n ≤ 100). If there are several answers, print any of them.",
-    tests: [{ input: "5\n", output: "1 4\n" }, { input: "9\n", output: "1 8\n" }],
+    statement:
+      "Print two positive integers whose sum is n (2 ≤ n ≤ 100). If there are several answers, print any of them.",
+    tests: [
+      { input: "5\n", output: "1 4\n" },
+      { input: "9\n", output: "1 8\n" },
+    ],
     solutions: [{ code: program("1, n - 1"), label: "correct" }],
   };
-  const checker = (test: string) => python(`def check(input, output, expected):\n    a, b = map(int, output.split())\n    return ${test}`);
+  const checker = (test: string) =>
+    python(`def check(input, output, expected):\n    a, b = map(int, output.split())\n    return ${test}`);
   const OTHER = '\n```json\n{"example": 1, "output": "2 3"}\n```';
 
   it.each([
@@ -101,7 +130,11 @@ describe("a checker", () => {
   });
 
   it("that is sound enters the suite", async () => {
-    const { suite } = await evolve(SPLIT, { checker: [checker("a > 0 and b > 0 and a + b == int(input)") + OTHER] }, ROBUST);
+    const { suite } = await evolve(
+      SPLIT,
+      { checker: [checker("a > 0 and b > 0 and a + b == int(input)") + OTHER] },
+      ROBUST,
+    );
     expect(suite?.checker).toMatchObject({ written_by: "loopback" });
   });
 });
@@ -119,7 +152,9 @@ describe("the default method", () => {
 });
 
 describe("the evolvecoder method", () => {
-  const attempts = ["2 * n", "n + n", "n << 1", "n * 2", "3 * n - n", "2 * n % 100", "min(2 * n, 10)", "n * n"].map(program);
+  const attempts = ["2 * n", "n + n", "n << 1", "n * 2", "3 * n - n", "2 * n % 100", "min(2 * n, 10)", "n * n"].map(
+    program,
+  );
 
   it("needs no reference, and shows five solutions with their pass matrix", async () => {
     const script = {
@@ -141,7 +176,11 @@ describe("the evolvecoder method", () => {
   });
 
   it("flags what the paper would drop", async () => {
-    const { report } = await evolve(DOUBLE, { solution: attempts.slice(0, 3).map(python) }, { method: "evolvecoder", rounds: 1 });
+    const { report } = await evolve(
+      DOUBLE,
+      { solution: attempts.slice(0, 3).map(python) },
+      { method: "evolvecoder", rounds: 1 },
+    );
     expect(report.flags.map(({ kind }) => kind)).toEqual(expect.arrayContaining(["too_few_tests", "too_easy"]));
   });
 });
