@@ -14,7 +14,7 @@ COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
 COPY --from=build /app/sandboxes sandboxes
 COPY --from=build /app/migrations migrations
-COPY --from=build /app/prompts prompts
+COPY --from=build /app/src/evolve/model/prompts src/evolve/model/prompts
 COPY --from=build /app/datasets datasets
 RUN chmod +x dist/cli/main.js \
     && ln -s /app/dist/cli/main.js /usr/local/bin/nearmiss \

@@ -6,6 +6,7 @@ import { packagePath } from "../domain/package-path.js";
 /** Prompt texts by name: the file's name less `.md`. */
 export type Prompts = Record<string, string>;
 
+export const PROMPT_FOLDER = packagePath("src/evolve/model/prompts");
 const SLOT = /\{\{\s*(\w+)\s*\}\}/g;
 let shipped: Prompts | undefined;
 
@@ -15,7 +16,7 @@ function readFolder(folder: string): Prompts {
 }
 
 function shippedPrompts(): Prompts {
-  shipped ??= readFolder(packagePath("prompts"));
+  shipped ??= readFolder(PROMPT_FOLDER);
   return shipped;
 }
 
@@ -51,6 +52,6 @@ export function readPromptFolder(folder: string): Prompts {
 /** Slots are filled in one pass, so braces in a statement or a program stay as they are. */
 export function renderPrompt(name: string, values: Record<string, string>, overrides: Prompts = {}): string {
   const template = overrides[name] ?? shippedPrompts()[name];
-  if (template === undefined) throw new NearmissError("internal", `the package lacks prompts/${name}.md`);
+  if (template === undefined) throw new NearmissError("internal", `the package lacks the prompt ${name}.md`);
   return template.replace(SLOT, (slot, key: string) => values[key] ?? slot).trim();
 }

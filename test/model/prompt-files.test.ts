@@ -2,8 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { packagePath } from "../../src/domain/package-path.js";
-import { checkPrompts, readPromptFolder, renderPrompt } from "../../src/model/prompt-files.js";
+import { checkPrompts, PROMPT_FOLDER, readPromptFolder, renderPrompt } from "../../src/model/prompt-files.js";
 
 it("fills slots once, so that braces in a statement stay", () => {
   const prompt = renderPrompt("solution", { language: "Python", problem: "Print {{language}} and $&." });
@@ -19,7 +18,7 @@ it("takes overrides from a folder", () => {
 });
 
 it("takes a copy of the shipped folder", () => {
-  expect(readPromptFolder(packagePath("prompts"))).toHaveProperty("validator");
+  expect(readPromptFolder(PROMPT_FOLDER)).toHaveProperty("validator");
 });
 
 it.each([

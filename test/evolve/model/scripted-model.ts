@@ -1,16 +1,15 @@
 import { afterAll } from "vitest";
 import { evolveSettingsSchema } from "../../../src/domain/evolve-settings.js";
-import { packagePath } from "../../../src/domain/package-path.js";
 import { problemSchema } from "../../../src/domain/problem.js";
 import { evolveProblem } from "../../../src/evolve/evolve-problem.js";
-import { readPromptFolder } from "../../../src/model/prompt-files.js";
+import { PROMPT_FOLDER, readPromptFolder } from "../../../src/model/prompt-files.js";
 import { createSandbox } from "../../../src/sandbox/create-sandbox.js";
 import { type Behaviour, loopbackModel } from "../../model/loopback-model.js";
 
 /** For each prompt's name, the replies to give in turn. A repair counts as the prompt that it repeats. */
 export type Script = Record<string, Behaviour[]>;
 
-const PROMPTS = Object.entries(readPromptFolder(packagePath("prompts"))).filter(([name]) => name !== "repair");
+const PROMPTS = Object.entries(readPromptFolder(PROMPT_FOLDER)).filter(([name]) => name !== "repair");
 
 export function promptName(prompt: string): string {
   const found = PROMPTS.find(([, template]) =>
