@@ -126,6 +126,8 @@ describe("limits", () => {
       else expect([status, headers.get("retry-after")]).toEqual([429, "1"]);
     });
     expect(new Set(replies.map(({ status }) => status))).toEqual(new Set([200, 429]));
+    const [, resident] = /^nearmiss_resident_memory_bytes (\d+)$/m.exec((await open.request("/metrics")).body) ?? [];
+    expect(Number(resident)).toBeLessThan(2 ** 30);
   });
 
   test("a full queue is a 504 on /run_code, and the work of clients that have gone is dropped", async () => {
