@@ -68,7 +68,7 @@ test("doctor reports the jail, and fails in one line where there is no Python", 
 });
 
 test("each command's help has an example", async () => {
-  const commands = [...(await home.ok("--help")).split("Commands:")[1].matchAll(/^ {2}(\w+)/gm)].map(
+  const commands = [...(await home.ok("--help")).split("Commands:")[1].matchAll(/^ {2}(\w\S*)/gm)].map(
     ([, name]) => name,
   );
   expect(commands).toEqual(expect.arrayContaining(["import", "evolve", "grade", "audit", "export", "serve"]));
