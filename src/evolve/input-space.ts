@@ -19,6 +19,8 @@ export interface Assessment {
   traits: string[];
   /** For each trait, the chance from 0 to 1 that it makes an input illegal. Default: one half. */
   doubts?: Record<string, number>;
+  /** Traits that validators often let through by oversight, as `isalpha` does `é`. They keep some doubt. */
+  overlooked?: string[];
   /** Its values or lengths go beyond the given tests', and the statement does not say that they may. */
   larger?: boolean;
   /** Marks of legal variety, such as `n: at its upper bound`. Spare room in a suite goes to marks that it lacks. */

@@ -18,18 +18,13 @@ const PRIOR_DISSENT = 0.4;
 /** Up to this doubt, a reference with independent backing stands against most witnesses. */
 const SURELY_LEGAL = 0.2;
 
-function traitsOf({ assessment, validated }: Judged): string[] {
-  return validated ? [] : assessment.traits;
-}
-
+const traitsOf = (judged: Judged): string[] =>
+  judged.assessment.traits.filter((trait) => traitDoubt(judged, trait) > 0);
 const traitDoubt = (judged: Judged, trait: string): number => judged.assessment.doubts?.[trait] ?? TRAIT_DOUBT;
 
 export function doubtOf(judged: Judged): number {
-  if (judged.validated) return 0;
-  return Math.max(
-    BASE_DOUBT[judged.assessment.standing],
-    ...traitsOf(judged).map((trait) => traitDoubt(judged, trait)),
-  );
+  const base = judged.validated ? 0 : BASE_DOUBT[judged.assessment.standing];
+  return Math.max(base, ...traitsOf(judged).map((trait) => traitDoubt(judged, trait)));
 }
 
 function tolerated(doubt: number): number {
@@ -41,19 +36,22 @@ function estimatedDissent(against: number, witnesses: number, trial: Trial, sear
   return (against + 2 * PRIOR_DISSENT) / (witnesses + seconders + 2);
 }
 
-/** Notes that the validator accepts an input. One that a model wrote may be lax, so it only halves the lesser doubts. */
+/**
+ * Notes that the validator accepts an input. A curator's clears every doubt but those that validators overlook.
+ * One that a model wrote may be lax anywhere, so it only halves the lesser doubts.
+ */
 export function vouchFor<Item extends Judged>(item: Item, validator: Program): Item {
-  const { traits, reason } = item.assessment;
-  if (!validator.written_by) {
-    return Object.assign(item, {
-      validated: true,
-      assessment: { ...item.assessment, reason: "the validator accepts it" },
-    });
+  const { traits, reason, overlooked = [] } = item.assessment;
+  const validated = !validator.written_by;
+  function eased(trait: string): number {
+    const doubt = traitDoubt(item, trait);
+    if (validated) return overlooked.includes(trait) ? Math.min(doubt, TRAIT_DOUBT) : 0;
+    return doubt > MAX_DOUBT ? doubt : doubt / 2;
   }
-  const eased = (doubt: number): number => (doubt > MAX_DOUBT ? doubt : doubt / 2);
-  const doubts = Object.fromEntries(traits.map((trait) => [trait, eased(traitDoubt(item, trait))]));
-  const both = ["a model-written validator accepts it", reason].filter(Boolean).join(", and ");
-  return Object.assign(item, { assessment: { ...item.assessment, doubts, reason: both } });
+  const doubts = Object.fromEntries(traits.map((trait) => [trait, eased(trait)]));
+  const reasons = validated ? ["the validator accepts it"] : ["a model-written validator accepts it", reason];
+  const assessment = { ...item.assessment, doubts, reason: reasons.filter(Boolean).join(", and ") };
+  return Object.assign(item, { validated, assessment });
 }
 
 export interface Vote {

@@ -153,14 +153,18 @@ export function assessCall(model: CallModel, args: Value[]): Assessment {
   const doubts = doubtsAbout(model, args);
   const traits = Object.keys(doubts);
   const features = new Set<string>();
-  let larger = false;
+  const broken = new Map<string, Rule>();
   args.forEach((value, at) => {
     walk(model.slots[at], value, (slot, seen) => {
-      larger ||= slot.rules.some((rule) => rule.larger && rule.breaks(seen));
+      for (const rule of slot.rules) {
+        if ((rule.larger || rule.overlooked) && rule.breaks(seen)) broken.set(`${slot.name}: ${rule.trait}`, rule);
+      }
       for (const mark of marksOf(seen)) features.add(`${slot.name} ${mark}`);
     });
   });
-  const rest = { traits, doubts, larger, features: [...features] };
+  const larger = [...broken.values()].some((rule) => rule.larger);
+  const overlooked = traits.filter((trait) => broken.get(trait)?.overlooked);
+  const rest = { traits, doubts, larger, overlooked, features: [...features] };
   const forbidden = traits.find((trait) => doubts[trait] === FORBIDDEN);
   if (forbidden) return { standing: "illegal", reason: `the statement rules this out: ${forbidden}`, ...rest };
   if (!traits.length)

@@ -9,6 +9,8 @@ export interface Rule {
   doubt: number;
   /** An input that breaks it is bigger than the given ones. */
   larger?: boolean;
+  /** Validators seldom think of it. */
+  overlooked?: boolean;
   breaks(seen: View): boolean;
 }
 

@@ -23,7 +23,7 @@ function strayDoubt(slot: Slot, kind: Kind, { prose, code }: Evidence): number {
     return WHOLE_NUMBERS.test(prose) ? 0.85 : slot.depth > 0 ? 0.45 : 0.6;
   }
   const checksTypes = /\b(?:isinstance|type)\(|typeof /.test(code);
-  return checksTypes && !slot.hint && TYPE_MATTERS.test(prose) ? 0.55 : 0.95;
+  return checksTypes && !slot.hint && TYPE_MATTERS.test(prose) ? 0.35 : 0.95;
 }
 
 /** A rule against each kind of value that the examples lack. */
@@ -34,6 +34,7 @@ export function kindRules(slot: Slot, evidence: Evidence): Rule[] {
       (kind): Rule => ({
         trait: `of type ${kind}`,
         doubt: strayDoubt(slot, kind, evidence),
+        overlooked: true,
         breaks: (seen) => seen.kind === kind,
       }),
     );

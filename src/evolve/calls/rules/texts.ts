@@ -81,9 +81,12 @@ function alphabetRules(texts: string[], { prose }: Evidence, judges: boolean): R
   const only = ONLY.exec(prose)?.[0];
   const listed = only !== undefined && CHARACTER_CLASSES.some(({ words }) => words.test(only));
   const characters = [...texts.join("")];
-  const rules = CHARACTER_CLASSES.map(({ name, pattern, doubt, words }) => {
+  const rules = CHARACTER_CLASSES.map(({ name, pattern, members, doubt, words }): Rule => {
     const stated = listed && !judges && (words.test(only) ? 0.08 : FORBIDDEN);
-    return textRule(`has ${name}`, stated || (words.test(prose) ? doubt - 0.12 : doubt), (text) => pattern.test(text));
+    const rule = textRule(`has ${name}`, stated || (words.test(prose) ? doubt - 0.12 : doubt), (text) =>
+      pattern.test(text),
+    );
+    return { ...rule, overlooked: /[^ -~]/.test(members) };
   });
   // Examples such as "aab" are a habit, where "()" and "01" are an alphabet.
   const habit = characters.every((character) => /[a-fx-z ]/i.test(character));
