@@ -1,0 +1,95 @@
+import { type Child, h } from "../../views/markup.js";
+import { badge, card, codeBlock, empty, heading, hint } from "../../views/parts.js";
+import { get } from "../api.js";
+import { build, disclosure, redraw } from "../dom.js";
+import type { Page } from "../page.js";
+import { fieldTable, type Schema, schemaTable } from "../schema-table.js";
+import { readToken } from "../token.js";
+
+type Content = Record<string, { schema?: Schema }>;
+
+interface Operation {
+  summary: string;
+  "x-access": "public" | "grade" | "admin";
+  parameters?: { name: string; in: string; required?: boolean; schema?: Schema }[];
+  requestBody?: { content: Content };
+  responses: Record<string, { content?: Content }>;
+}
+
+interface OpenApi {
+  info: { version: string };
+  paths: Record<string, Record<string, Operation>>;
+}
+
+type Route = Operation & { method: string; path: string };
+
+const ACCESS = { public: "no token", grade: "grade token", admin: "full token" };
+
+function groupOf({ path, "x-access": access }: Route): string {
+  if (path.startsWith("/jobs")) return "Jobs";
+  if (path.startsWith("/datasets")) return path.includes("{id}") ? "Problems" : "Datasets";
+  return access === "admin" || /^\/(healthz|status|metrics|openapi)/.test(path) ? "Server" : "Grading";
+}
+
+function contentView(title: string, content: Content = {}): Child {
+  return Object.entries(content).map(([type, { schema }]) => [h("h3", title, " ", h("code", type)), schema && schemaTable(schema)]);
+}
+
+function routeView({ method, path, summary, parameters = [], requestBody, responses, ...rest }: Route): Child {
+  const fields = parameters.map(({ name, required = false, schema = {}, in: place }) => ({
+    name: place === "path" ? `{${name}}` : `?${name}`,
+    required,
+    schema,
+  }));
+  return disclosure(
+    [badge(method.toUpperCase(), method === "get" ? "info" : method === "delete" ? "bad" : "good"), h("code.route", path), h("span.grow", summary), h("span.hint", ACCESS[rest["x-access"]])],
+    () => [
+      fields.length > 0 && [h("h3", "Parameters"), fieldTable(fields)],
+      contentView("Body", requestBody?.content),
+      contentView("Reply", responses["200"]?.content),
+    ],
+  );
+}
+
+function example(): string {
+  const problem = { tests: [{ input: "2\n", output: "4\n" }] };
+  return [
+    `curl ${new URL("grade", location.href)} -H 'content-type: application/json'`,
+    ...(readToken() ? ['-H "authorization: Bearer $NEARMISS_TOKEN"'] : []),
+    `-d '${JSON.stringify({ problem, code: "print(2 * int(input()))" })}'`,
+  ].join(" \\\n  ");
+}
+
+export async function apiDocsPage(): Promise<Page> {
+  const { info, paths } = await get<OpenApi>("/openapi.json");
+  const routes = Object.entries(paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([method, operation]) => ({ ...operation, method, path })),
+  );
+
+  function groups(search: string): Child {
+    const found = routes.filter(({ path, summary }) => `${path} ${summary}`.toLowerCase().includes(search.toLowerCase()));
+    if (found.length === 0) return empty("No route matches", "Try a shorter search.");
+    return [...new Set(found.map(groupOf))].map((group) =>
+      card(group, h("div", found.filter((route) => groupOf(route) === group).map(routeView))),
+    );
+  }
+
+  const list = build(h("div.stack", groups("")));
+  const oninput = (event: Event): void => redraw(list, groups((event.target as HTMLInputElement).value));
+  return {
+    title: "API",
+    body: [
+      heading(
+        "API",
+        `Version ${info.version}, drawn from /openapi.json.`,
+        h("input", { type: "search", placeholder: "Search routes", "aria-label": "Search routes", oninput }),
+      ),
+      card(
+        "A first request",
+        codeBlock(example()),
+        hint("A fault of the service or of the request is never a reward. It is ", h("code", '{"error": {"code", "message"}}'), " with a status of 400 or more."),
+      ),
+      list,
+    ],
+  };
+}

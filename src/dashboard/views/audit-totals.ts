@@ -1,0 +1,111 @@
+import type { AuditTotals } from "../../service/audit/audit-dataset.js";
+import type { Rate } from "../../service/audit/rate.js";
+import type { Change, Scores } from "../../service/audit/scores.js";
+import { roundChart } from "./column-chart.js";
+import { caughtFigure, figure, figures, keptFigure, type Share, sampleMark, testsFigure } from "./figures.js";
+import { type Child, h, type Markup } from "./markup.js";
+import { outcomeTally } from "./outcomes.js";
+import { card, hint, NOTHING, notice, table } from "./parts.js";
+import { count, number, outOf, percent } from "./text.js";
+
+type Measure = [name: string, meaning: string, rates: Partial<Change<Rate>>];
+
+export function shareOf({ before, after }: Change<Rate>, inSample: boolean): Share {
+  return { before: before.count, after: after.count, total: after.total, inSample };
+}
+
+function intervalText({ interval }: Rate): string {
+  return interval ? interval.map(percent).join(" to ") : "";
+}
+
+/** The answer to "did this work, and can I trust it?". */
+export function auditVerdict({ unseen, errors }: AuditTotals): Child {
+  const { right_kept: right, near_correct_caught: near } = unseen;
+  const left = errors > 0 && notice("bad", `${count(errors, "problem")} could not be graded,`, "and are left out here.");
+  if (unseen.solutions === 0) {
+    const next = "Audit on a file of solutions that evolve has not seen, or evolve again with a holdout.";
+    return [notice("warn", "Every figure is in-sample, so it flatters the suites.", next), left];
+  }
+  if (right.after.total + unseen.wrong_caught.after.total === 0) {
+    const why = "A fall in pass@1 may be wrong solutions caught or right ones lost.";
+    return [notice("warn", `None of the ${count(unseen.solutions, "unseen solution")} has a label.`, why), left];
+  }
+  const rejected = right.after.total - right.after.count;
+  const gain =
+    near.total > 0
+      ? `catch ${outOf(near.count, near.total)} wrong solutions that the old ones accepted`
+      : "had nothing to gain, as the old ones accepted no wrong solution";
+  const cost =
+    right.after.total === 0
+      ? "No unseen solution is labelled correct, so nothing shows that right code still passes."
+      : rejected > 0
+        ? `They reject ${outOf(rejected, right.after.total)} right ones; the old suites rejected ${number(right.before.total - right.before.count)}.`
+        : `They accept all ${count(right.after.total, "right solution")}.`;
+  const sound = near.count > 0 && right.after.total > 0 && rejected === 0;
+  return [notice(sound ? "good" : "warn", `On code that evolve never saw, the latest suites ${gain}.`, cost), left];
+}
+
+/** Each figure is on unseen solutions where there are any, and never a mix. */
+export function auditFigures({ unseen, in_sample, tests, problems, outcomes }: AuditTotals): Markup {
+  const best = (name: "wrong_caught" | "right_kept"): [Share, Child] => {
+    const inSample = unseen[name].after.total === 0;
+    const rates = (inSample ? in_sample : unseen)[name];
+    return [shareOf(rates, inSample), ` (95%: ${intervalText(rates.after)})`];
+  };
+  return figures(
+    caughtFigure("Wrong solutions caught", ...best("wrong_caught")),
+    keptFigure(...best("right_kept")),
+    testsFigure(tests.before, tests.after, `${number(tests.added)} added, ${number(tests.removed)} removed`),
+    figure("Problems hardened", outOf(outcomes.hardened ?? 0, problems), outcomeTally(outcomes)),
+  );
+}
+
+function rateCell(rate?: Rate): Child {
+  if (!rate || rate.share === null) return NOTHING;
+  return [h("strong", percent(rate.share)), h("div.hint", `${outOf(rate.count, rate.total)} (${intervalText(rate)})`)];
+}
+
+function scoresCard(scores: Scores, inSample: boolean, more: Measure[]): Child {
+  const measures: Measure[] = [
+    ["Right kept", "labelled correct, and accepted", scores.right_kept],
+    ["Wrong caught", "labelled wrong, and rejected", scores.wrong_caught],
+    ["Near-correct caught", "wrong, yet the old suite accepts it", { after: scores.near_correct_caught }],
+    ["Pass@1", "accepted, of all solutions", scores.pass_at_1],
+    ...more,
+  ];
+  const rows = measures.filter(([, , { after }]) => after?.total);
+  if (rows.length === 0) return null;
+  const rounds = scores.pass_at_1_by_round.flatMap(({ share }) => share ?? []);
+  const title = `On ${count(scores.solutions, "solution")} that evolve ${inSample ? "saw" : "did not see"}`;
+  const measured = table<Measure>(
+    title,
+    [
+      { name: "Measure", cell: ([name, meaning]) => [name, h("div.hint", meaning)] },
+      { name: "Before (95% interval)", numeric: true, cell: ([, , { before }]) => rateCell(before) },
+      { name: "After (95% interval)", numeric: true, cell: ([, , { after }]) => rateCell(after) },
+      { name: "Mean of problems", numeric: true, cell: ([, , { after }]) => percent(after?.mean ?? 0) },
+    ],
+    rows,
+  );
+  const columns = rounds.map((value, round) => ({
+    text: `${Math.round(100 * value)}%`,
+    parts: [{ value, kind: round === 0 ? "old" : "new" } as const],
+  }));
+  const chart = h(
+    "div",
+    h("h3", "Pass@1 by round"),
+    roundChart("Pass@1 by round", columns, 1),
+    hint("It falls as each round's tests reject more solutions."),
+  );
+  return card([title, sampleMark(inSample)], rounds.length > 1 ? h("div.split", measured, chart) : measured);
+}
+
+export function auditScores({ unseen, in_sample }: AuditTotals): Child {
+  return [
+    scoresCard(unseen, false, []),
+    scoresCard(in_sample, true, [
+      ["Mutation score", "mutants of the references that fail", in_sample.mutation_score],
+      ["Signatures per test", "tests that differ in what they catch", in_sample.signature_diversity],
+    ]),
+  ];
+}
