@@ -1,3 +1,4 @@
+import { writeFile } from "node:fs/promises";
 import type { Command } from "commander";
 import { NearmissError } from "../../domain/errors.js";
 import type { ErrorBody } from "../../server/replies.js";
@@ -6,13 +7,14 @@ import type { ProblemAudit } from "../../service/audit/audit-problem.js";
 import { type Client, path, type Reply, readLines } from "../client.js";
 import { type ClientOptions, defineClientCommand } from "../define-command.js";
 import { startProgress } from "../progress.js";
-import { printJson } from "../terminal.js";
+import { note, printJson } from "../terminal.js";
 import { printAudit } from "../views/audit-view.js";
 import { withClient } from "../with-client.js";
 
 interface AuditOptions extends ClientOptions {
   solutions?: string;
   problem?: string;
+  html?: string;
 }
 
 async function* solutionLines(file?: string): AsyncGenerator<string> {
@@ -50,20 +52,35 @@ function requestAudit(client: Client, dataset: string, { solutions, problem }: A
   );
 }
 
+async function saveHtml(audit: Audit, file: string): Promise<void> {
+  const { auditFile } = await import("../../dashboard/audit-file.js");
+  await writeFile(file, auditFile(audit));
+  note(`wrote ${file}`);
+}
+
 export function registerAuditCommand(program: Command): void {
   defineClientCommand(program, "audit <dataset>", {
     summary: "score the suites before and after evolve, on solutions that evolve did not see",
-    examples: ["nearmiss audit he --solutions labelled.jsonl", "nearmiss audit he --json"],
+    examples: [
+      "nearmiss audit he --solutions labelled.jsonl",
+      "nearmiss audit he --html report.html",
+      "nearmiss audit he --json",
+    ],
   })
     .option(
       "--solutions <file>",
       "solutions to score on (default: the dataset's own, such as those that --holdout hid)",
     )
     .option("--problem <id>", "audit only this problem")
+    .option("--html <file>", "also write the report as one HTML file, to share")
     .action((dataset: string, options: AuditOptions) =>
       withClient(options, async (client) => {
+        const { html, json } = options;
+        if (html !== undefined) await (await import("../save-export.js")).checkDestination(html, false);
         const audit = await requestAudit(client, dataset, options);
-        return options.json ? printJson(audit) : printAudit(audit);
+        if (json) printJson(audit);
+        else printAudit(audit);
+        if (html !== undefined) await saveHtml(audit, html);
       }),
     );
 }

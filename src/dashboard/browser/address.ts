@@ -9,7 +9,9 @@ export function path(texts: TemplateStringsArray, ...values: (string | number)[]
 
 export function withQuery(address: string, query: Query = {}): string {
   const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== "");
-  return given.length > 0 ? `${address}?${new URLSearchParams(given.map(([name, value]) => [name, `${value}`]))}` : address;
+  return given.length > 0
+    ? `${address}?${new URLSearchParams(given.map(([name, value]) => [name, `${value}`]))}`
+    : address;
 }
 
 export function datasetPath(dataset: string): string {

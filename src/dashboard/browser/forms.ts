@@ -72,7 +72,9 @@ export function openDialog({ title, action, body, submit }: Question): void {
     else dialog.close();
   }
   const content = form(onSubmit, h("h2", title), body, buttons, result);
-  const dialog = build<HTMLDialogElement>(h("dialog", { "aria-label": title, onclose: () => dialog.remove() }, content));
+  const dialog: HTMLDialogElement = build(
+    h("dialog", { "aria-label": title, onclose: () => dialog.remove() }, content),
+  );
   document.querySelector("main")?.append(dialog);
   dialog.showModal();
 }

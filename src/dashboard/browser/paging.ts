@@ -44,7 +44,12 @@ export interface Sorting {
 }
 
 /** Makes a column's heading sort by `key`, and turn the order round when it already does. */
-export function sortable<Row>(column: Column<Row>, key: string, now: Sorting, go: (to: Sorting) => unknown): Column<Row> {
+export function sortable<Row>(
+  column: Column<Row>,
+  key: string,
+  now: Sorting,
+  go: (to: Sorting) => unknown,
+): Column<Row> {
   const sorted = now.sort === key ? (now.order === "desc" ? "descending" : "ascending") : undefined;
   const next = { sort: key, order: sorted === "ascending" ? "desc" : "asc" };
   return { ...column, sorted, name: button(column.name, () => go(next), { class: "sort", "data-key": key }) };

@@ -36,7 +36,9 @@ function fieldsOf(schema: Schema, prefix: string): Field[] {
     return [{ name, required: schema.required?.includes(key) ?? false, schema: inner }, ...fieldsOf(inner, name)];
   });
   // A field of one alternative is not required of the others.
-  const ofChoices = choices.flatMap((choice) => fieldsOf(choice, prefix)).map((field) => ({ ...field, required: false }));
+  const ofChoices = choices
+    .flatMap((choice) => fieldsOf(choice, prefix))
+    .map((field) => ({ ...field, required: false }));
   const all = [...own, ...ofChoices, ...(schema.items ? fieldsOf(schema.items, `${prefix}[]`) : [])];
   return [...new Map(all.map((field) => [field.name, field])).values()];
 }

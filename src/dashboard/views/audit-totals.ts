@@ -21,7 +21,8 @@ function intervalText({ interval }: Rate): string {
 /** The answer to "did this work, and can I trust it?". */
 export function auditVerdict({ unseen, errors }: AuditTotals): Child {
   const { right_kept: right, near_correct_caught: near } = unseen;
-  const left = errors > 0 && notice("bad", `${count(errors, "problem")} could not be graded,`, "and are left out here.");
+  const left =
+    errors > 0 && notice("bad", `${count(errors, "problem")} could not be graded,`, "and are left out here.");
   if (unseen.solutions === 0) {
     const next = "Audit on a file of solutions that evolve has not seen, or evolve again with a holdout.";
     return [notice("warn", "Every figure is in-sample, so it flatters the suites.", next), left];

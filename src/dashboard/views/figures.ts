@@ -41,7 +41,12 @@ export function testsFigure(before: number, after: number, detail: Child): Marku
   return figure("Tests", change(before === after ? undefined : number(before), number(after)), detail);
 }
 
-function shareFigure(name: string, share: Share, drawn: (after: number, before?: number) => Markup, more: Child): Markup {
+function shareFigure(
+  name: string,
+  share: Share,
+  drawn: (after: number, before?: number) => Markup,
+  more: Child,
+): Markup {
   const { total, inSample } = share;
   if (total === 0) return figure(name, NOTHING, "None to score on");
   const [before, after] = [share.before === undefined ? undefined : share.before / total, share.after / total];

@@ -17,7 +17,9 @@ export interface LiveNode {
 export type Child = Markup | LiveNode | string | number | false | null | undefined | Child[];
 
 function isAttributes(value: Attributes | Child): value is Attributes {
-  return typeof value === "object" && value !== null && !Array.isArray(value) && !("tag" in value || "nodeType" in value);
+  return (
+    typeof value === "object" && value !== null && !Array.isArray(value) && !("tag" in value || "nodeType" in value)
+  );
 }
 
 /** `h("a.button.primary", { href }, "Go")`. The attributes are optional. */

@@ -26,7 +26,8 @@ const FLAGS: Record<Flag["kind"], string> = {
   generator_broken: "The generator fails, so it gave no inputs. Attach a mended one.",
   no_inputs: "No new input could be made. Attach a generator.",
   disputed: "Trusted solutions disagree on some inputs. Read the dispute: a reference may be wrong.",
-  unread_guarantee: "The statement makes a promise that evolve could not read. Check the new inputs, or attach a validator.",
+  unread_guarantee:
+    "The statement makes a promise that evolve could not read. Check the new inputs, or attach a validator.",
   kills_lost: "The cap on tests left some faults uncaught. Evolve with more tests.",
   over_cap: "More tests than the cap were kept, so that no given test's kill is lost.",
   time_capped: "The search stopped at its time limit, so another run may find more.",

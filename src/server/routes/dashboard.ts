@@ -20,7 +20,9 @@ export function registerDashboardRoutes(api: Api): void {
       "cache-control": "no-cache",
       etag: `"${contentHash(file.text)}"`,
     };
-    return cached === headers.etag ? new Response(null, { status: 304, headers }) : new Response(file.text, { headers });
+    return cached === headers.etag
+      ? new Response(null, { status: 304, headers })
+      : new Response(file.text, { headers });
   }
 
   api.route({ ...route, path: "/" }, ({ headers }) => reply("/", headers["if-none-match"]));

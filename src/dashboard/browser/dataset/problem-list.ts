@@ -59,7 +59,11 @@ export function problemList({ name, flags, graded }: DatasetDescription): Child 
       sortable(column, key, { sort, order }, (to) => update({ ...to })),
     );
     const window = { offset, limit: PAGE_SIZE, total: reply.total };
-    return [pager("Problems", window, (to) => update({ offset: to })), table("Problems", columns, reply.problems), STAR_NOTE];
+    return [
+      pager("Problems", window, (to) => update({ offset: to })),
+      table("Problems", columns, reply.problems),
+      STAR_NOTE,
+    ];
   }
 
   function filterBy(key: string, label: string, choices: Record<string, string>): Child {

@@ -7,7 +7,8 @@ import { paged } from "../paging.js";
 import { disableButton } from "../problem/curation.js";
 
 export function suspectTests(dataset: string, suspects: SuspectTest[]): Child {
-  const meaning = "A test is suspect when nearly every otherwise perfect rollout fails it. It may be wrong, or illegal.";
+  const meaning =
+    "A test is suspect when nearly every otherwise perfect rollout fails it. It may be wrong, or illegal.";
   if (suspects.length === 0) {
     return empty("No suspect tests", h("p", `${meaning} Point a trainer at this server, and any will show here.`));
   }

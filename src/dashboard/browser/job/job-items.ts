@@ -13,12 +13,17 @@ const PAGE_SIZE = 25;
 const COLUMNS: Record<"done" | "failed", Column<JobItem>[]> = {
   done: [
     { name: "Outcome", cell: ({ result }) => result && outcomeBadge(result.outcome) },
-    { name: "Tests", numeric: true, cell: ({ result }) => result && testsCell(result.tests_before, result.tests_after) },
+    {
+      name: "Tests",
+      numeric: true,
+      cell: ({ result }) => result && testsCell(result.tests_before, result.tests_after),
+    },
     {
       name: "Faults caught",
       numeric: true,
       cell: ({ result }) =>
-        result && shareCell({ before: result.caught_before, after: result.caught_after, total: result.faults, inSample: true }),
+        result &&
+        shareCell({ before: result.caught_before, after: result.caught_after, total: result.faults, inSample: true }),
     },
     { name: "Flags", cell: ({ result }) => result && flagBadges(result.flags.map(({ kind }) => kind)) },
   ],
@@ -45,7 +50,10 @@ export function jobItems(first: Job, state: "done" | "failed"): JobItems {
   async function page(): Promise<Child> {
     if (wanted === 0) return hint(state === "failed" ? "No problem has failed." : "No problem has been evolved.");
     const window = { offset, limit: PAGE_SIZE };
-    const { total, problems } = await get<{ total: number; problems: JobItem[] }>(`/jobs/${first.id}/problems`, { state, ...window });
+    const { total, problems } = await get<{ total: number; problems: JobItem[] }>(`/jobs/${first.id}/problems`, {
+      state,
+      ...window,
+    });
     const go = (to: number): unknown => {
       offset = to;
       return list.load(page);

@@ -31,7 +31,13 @@ export function jobProgress(job: Job, msLeft?: number): Child {
     problems.failed > 0 && notice("bad", `${count(problems.failed, "problem")} failed.`, "Failures, below, says why."),
     state === "running" &&
       finished + problems.running === 0 &&
-      notice("info", "Waiting for a worker.", "If none is at work on another job, run ", h("code", "nearmiss worker"), "."),
+      notice(
+        "info",
+        "Waiting for a worker.",
+        "If none is at work on another job, run ",
+        h("code", "nearmiss worker"),
+        ".",
+      ),
     state === "done" &&
       problems.skipped === problems.total &&
       notice("info", "Nothing changed.", "Every problem was already evolved with these settings and solutions."),
@@ -69,7 +75,12 @@ export function jobRounds({ rounds }: JobTotals): Child {
       h(
         "div",
         roundChart(title, columns),
-        hint(h("span.key.old"), "by the given tests ", h("span.key.new"), "by new inputs. Mutants that behave alike count once."),
+        hint(
+          h("span.key.old"),
+          "by the given tests ",
+          h("span.key.new"),
+          "by new inputs. Mutants that behave alike count once.",
+        ),
       ),
       table<JobTotals["rounds"][number]>(
         "Rounds",

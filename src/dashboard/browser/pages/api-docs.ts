@@ -32,7 +32,10 @@ function groupOf({ path, "x-access": access }: Route): string {
 }
 
 function contentView(title: string, content: Content = {}): Child {
-  return Object.entries(content).map(([type, { schema }]) => [h("h3", title, " ", h("code", type)), schema && schemaTable(schema)]);
+  return Object.entries(content).map(([type, { schema }]) => [
+    h("h3", title, " ", h("code", type)),
+    schema && schemaTable(schema),
+  ]);
 }
 
 function routeView({ method, path, summary, parameters = [], requestBody, responses, ...rest }: Route): Child {
@@ -42,7 +45,12 @@ function routeView({ method, path, summary, parameters = [], requestBody, respon
     schema,
   }));
   return disclosure(
-    [badge(method.toUpperCase(), method === "get" ? "info" : method === "delete" ? "bad" : "good"), h("code.route", path), h("span.grow", summary), h("span.hint", ACCESS[rest["x-access"]])],
+    [
+      badge(method.toUpperCase(), method === "get" ? "info" : method === "delete" ? "bad" : "good"),
+      h("code.route", path),
+      h("span.grow", summary),
+      h("span.hint", ACCESS[rest["x-access"]]),
+    ],
     () => [
       fields.length > 0 && [h("h3", "Parameters"), fieldTable(fields)],
       contentView("Body", requestBody?.content),
@@ -67,7 +75,9 @@ export async function apiDocsPage(): Promise<Page> {
   );
 
   function groups(search: string): Child {
-    const found = routes.filter(({ path, summary }) => `${path} ${summary}`.toLowerCase().includes(search.toLowerCase()));
+    const found = routes.filter(({ path, summary }) =>
+      `${path} ${summary}`.toLowerCase().includes(search.toLowerCase()),
+    );
     if (found.length === 0) return empty("No route matches", "Try a shorter search.");
     return [...new Set(found.map(groupOf))].map((group) =>
       card(group, h("div", found.filter((route) => groupOf(route) === group).map(routeView))),
@@ -87,7 +97,11 @@ export async function apiDocsPage(): Promise<Page> {
       card(
         "A first request",
         codeBlock(example()),
-        hint("A fault of the service or of the request is never a reward. It is ", h("code", '{"error": {"code", "message"}}'), " with a status of 400 or more."),
+        hint(
+          "A fault of the service or of the request is never a reward. It is ",
+          h("code", '{"error": {"code", "message"}}'),
+          " with a status of 400 or more.",
+        ),
       ),
       list,
     ],

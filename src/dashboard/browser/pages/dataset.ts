@@ -13,11 +13,11 @@ import { get } from "../api.js";
 import { auditPanel } from "../dataset/audit-panel.js";
 import { evolveButton } from "../dataset/evolve-dialog.js";
 import { exportButton } from "../dataset/export-dialog.js";
-import { finishedProblems, jobList } from "../job/job-list.js";
 import { problemList } from "../dataset/problem-list.js";
 import { faultsCaught, rightKept, wrongCaught } from "../dataset/summary-columns.js";
 import { suspectTests } from "../dataset/suspect-tests.js";
 import { build, redraw } from "../dom.js";
+import { finishedProblems, jobList } from "../job/job-list.js";
 import type { Page } from "../page.js";
 import { tabs } from "../tabs.js";
 
@@ -27,7 +27,8 @@ type Dataset = DatasetDescription & { audit: AuditTotals | null };
 function caughtBefore(dataset: Dataset, [job]: Job[]): number | undefined {
   if (job?.problems.done !== dataset.problems) return undefined;
   const { tests_before, faults, caught_before, caught_after } = job.totals;
-  const same = tests_before === dataset.tests_before && faults === dataset.faults && caught_after === dataset.faults_caught;
+  const same =
+    tests_before === dataset.tests_before && faults === dataset.faults && caught_after === dataset.faults_caught;
   return same ? caught_before : undefined;
 }
 
@@ -41,7 +42,11 @@ function unaudited(dataset: Dataset, jobs: Job[]): Child {
     figures(
       caughtFigure("Wrong solutions caught", wrongCaught(dataset)),
       keptFigure(rightKept(dataset)),
-      caughtFigure("Faults caught", { ...faultsCaught(dataset), before: caughtBefore(dataset, jobs) }, ", mutants included"),
+      caughtFigure(
+        "Faults caught",
+        { ...faultsCaught(dataset), before: caughtBefore(dataset, jobs) },
+        ", mutants included",
+      ),
       testsFigure(dataset.tests_before, dataset.tests_after, `in ${count(dataset.problems, "problem")}`),
     ),
   ];
@@ -76,7 +81,11 @@ export async function datasetPage(signal: AbortSignal, name: string): Promise<Pa
     return h("div.card", suspectTests(name, reply.suspect_tests));
   }
 
-  const lead = [count(dataset.problems, "problem"), count(dataset.solutions, "solution"), `imported ${moment(dataset.created_at)}`];
+  const lead = [
+    count(dataset.problems, "problem"),
+    count(dataset.solutions, "solution"),
+    `imported ${moment(dataset.created_at)}`,
+  ];
   return {
     title: name,
     trail: [["Datasets", link("/")]],
@@ -85,7 +94,11 @@ export async function datasetPage(signal: AbortSignal, name: string): Promise<Pa
       summary,
       tabs("Dataset", [
         { key: "problems", name: "Problems", count: dataset.problems, content: () => problemList(dataset) },
-        { key: "audit", name: "Audit", content: () => auditPanel({ dataset: name, last: dataset.audit, signal, onAudited }) },
+        {
+          key: "audit",
+          name: "Audit",
+          content: () => auditPanel({ dataset: name, last: dataset.audit, signal, onAudited }),
+        },
         { key: "jobs", name: "Jobs", count: jobs.length, content: () => jobList(jobs, "Press Evolve to start one.") },
         { key: "suspects", name: "Suspect tests", content: suspects },
       ]),

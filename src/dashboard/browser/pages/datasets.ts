@@ -13,7 +13,11 @@ import { paged, type Sorting, sortable } from "../paging.js";
 const COLUMNS: Record<string, Column<DatasetSummary>> = {
   name: { name: "Dataset", cell: ({ name }) => h("a.id", { href: link(datasetPath(name)) }, name) },
   problems: { name: "Problems", numeric: true, cell: ({ problems }) => number(problems) },
-  hardened: { name: "Hardened", numeric: true, cell: (row) => (row.evolved ? number(row.hardened) : badge("not evolved")) },
+  hardened: {
+    name: "Hardened",
+    numeric: true,
+    cell: (row) => (row.evolved ? number(row.hardened) : badge("not evolved")),
+  },
   ...SUMMARY_COLUMNS,
   flagged: {
     name: "Flags",

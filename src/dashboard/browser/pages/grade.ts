@@ -9,7 +9,12 @@ import { pasteBox } from "../problem/paste-box.js";
 export async function gradePage(): Promise<Page> {
   // Asks for the token before anything is typed.
   await get("/status");
-  const input = h("input", { name: "problem", required: true, placeholder: "starter:parking-fee", value: currentQuery().problem });
+  const input = h("input", {
+    name: "problem",
+    required: true,
+    placeholder: "starter:parking-fee",
+    value: currentQuery().problem,
+  });
   const box = pasteBox({
     fields: field("Problem", input, "DATASET:ID, or DATASET:ID@VERSION. A problem's own page has this box too."),
     targets({ problem = "" }) {

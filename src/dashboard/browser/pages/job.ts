@@ -46,7 +46,11 @@ export async function jobPage(signal: AbortSignal, id: string): Promise<Page> {
     const left = job.problems.total - finishedProblems(job);
     if (job.state !== drawnState) drawState(job);
     redraw(trouble);
-    redraw(progress, jobProgress(job, seen > 1 ? ((performance.now() - opened) / seen) * left : undefined), jobRounds(job.totals));
+    redraw(
+      progress,
+      jobProgress(job, seen > 1 ? ((performance.now() - opened) / seen) * left : undefined),
+      jobRounds(job.totals),
+    );
     redraw(proposers, proposerTable(job.totals.proposers));
     failures.hidden = job.problems.failed === 0;
     done.update(job);

@@ -17,6 +17,9 @@ export async function jobsPage(): Promise<Page> {
   const next = names.length > 0 ? "Press Evolve to start one." : h("a", { href: link("/") }, "Import a dataset first");
   return {
     title: "Jobs",
-    body: [heading("Jobs", "A job evolves a dataset's suites.", names.length > 0 && evolveButton(names)), jobList(jobs, next)],
+    body: [
+      heading("Jobs", "A job evolves a dataset's suites.", names.length > 0 && evolveButton(names)),
+      jobList(jobs, next),
+    ],
   };
 }

@@ -21,7 +21,11 @@ function throughput({ per_second }: Status): Child {
     label: at % 30 === 15 ? `${per_second.length - at} s ago` : undefined,
   }));
   const title = "Solutions graded each second";
-  return card(title, columnChart(`${title}, at most ${peak}`, columns), hint(`The peak here is ${number(peak)} a second.`));
+  return card(
+    title,
+    columnChart(`${title}, at most ${peak}`, columns),
+    hint(`The peak here is ${number(peak)} a second.`),
+  );
 }
 
 function verdicts({ verdicts, graded }: Status): Child {
@@ -47,10 +51,19 @@ function activity(status: Status): Child {
   const next = ["Point a trainer at POST /grade: ", h("a", { href: link("/api") }, "the API page"), " shows how."];
   return [
     figures(
-      figure("Graded", number(graded), `${number(cache_hits)} from the cache, `, h(errors > 0 ? "span.short" : "span", count(errors, "error"))),
+      figure(
+        "Graded",
+        number(graded),
+        `${number(cache_hits)} from the cache, `,
+        h(errors > 0 ? "span.short" : "span", count(errors, "error")),
+      ),
       figure("Per second", number(recent / RATE_SECONDS), `over the last ${RATE_SECONDS} seconds`),
       figure("Mean reward", mean_reward === null ? NOTHING : number(mean_reward), "since the server started"),
-      figure("Median latency", latency_ms ? `${number(latency_ms.p50)} ms` : NOTHING, latency_ms && `99% within ${number(latency_ms.p99)} ms`),
+      figure(
+        "Median latency",
+        latency_ms ? `${number(latency_ms.p50)} ms` : NOTHING,
+        latency_ms && `99% within ${number(latency_ms.p99)} ms`,
+      ),
     ),
     graded > 0
       ? h("div.split", throughput(status), verdicts(status))
@@ -60,7 +73,10 @@ function activity(status: Status): Child {
       facts({
         Workers: `${outOf(sandbox.running, sandbox.workers)} busy, ${count(sandbox.waiting, "run")} waiting, ${count(sandbox.restarts, "restart")}`,
         Queue: `${count(queue.items, "solution")} in ${count(queue.requests, "request")}`,
-        "Rollouts kept": status.keep_rollouts > 0 ? `up to ${number(status.keep_rollouts)} a problem` : "none; serve --keep-rollouts keeps some for evolve",
+        "Rollouts kept":
+          status.keep_rollouts > 0
+            ? `up to ${number(status.keep_rollouts)} a problem`
+            : "none; serve --keep-rollouts keeps some for evolve",
         Database: status.database,
         Version: status.version,
       }),
@@ -70,8 +86,10 @@ function activity(status: Status): Child {
 
 function byDataset(datasets: DatasetSummary[]): Child {
   const rows = datasets.filter(({ graded }) => graded > 0);
-  const solved = (solved: "always" | "never") => (row: DatasetSummary): Child =>
-    h("a", { href: link(datasetPath(row.name), { solved }) }, count(row[`${solved}_solved`], "problem"));
+  const solved =
+    (solved: "always" | "never") =>
+    (row: DatasetSummary): Child =>
+      h("a", { href: link(datasetPath(row.name), { solved }) }, count(row[`${solved}_solved`], "problem"));
   const list = table<DatasetSummary>(
     "Rollouts by dataset",
     [
@@ -105,6 +123,10 @@ export async function livePage(signal: AbortSignal): Promise<Page> {
   void refresh();
   return {
     title: "Live grading",
-    body: [heading("Live grading", `What this server has graded since ${moment(first.since)}.`), live, listed && byDataset(listed.datasets)],
+    body: [
+      heading("Live grading", `What this server has graded since ${moment(first.since)}.`),
+      live,
+      listed && byDataset(listed.datasets),
+    ],
   };
 }

@@ -33,11 +33,17 @@ function problemFigures({ summary, version, tests, versions }: ProblemView, evol
   };
   const base = versions.find((other) => other.version === evolved?.base && other.version !== version);
   const clusters = new Set(tests.flatMap(({ cluster }) => cluster ?? [])).size;
-  const notes = [base ? `version ${base.version} → ${version}` : `version ${version}`, clusters > 0 && count(clusters, "cluster")];
+  const notes = [
+    base ? `version ${base.version} → ${version}` : `version ${version}`,
+    clusters > 0 && count(clusters, "cluster"),
+  ];
   return figures(
     caughtFigure("Faults caught", caught, ", mutants included"),
     // The stored figures are those of the latest version.
-    version === summary.latest && [caughtFigure("Wrong solutions caught", wrongCaught(summary)), keptFigure(rightKept(summary))],
+    version === summary.latest && [
+      caughtFigure("Wrong solutions caught", wrongCaught(summary)),
+      keptFigure(rightKept(summary)),
+    ],
     testsFigure(base?.tests ?? tests.length, tests.length, notes.filter(Boolean).join(", ")),
   );
 }
@@ -59,11 +65,18 @@ function reportTabs(problem: ProblemView, evolved: ReportView): Tab[] {
   const faults = matrixRows(evolved.report).flatMap(({ fault }) => fault ?? []);
   const listed = (key: string, name: string, survives: boolean, meaning: string, none: string): Tab => {
     const shown = faults.filter(({ killed_by }) => (killed_by.length === 0) === survives);
-    const list = (): Child => (shown.length > 0 ? [hint(meaning), faultList(shown, references)] : empty(`No ${name.toLowerCase()}`, none));
+    const list = (): Child =>
+      shown.length > 0 ? [hint(meaning), faultList(shown, references)] : empty(`No ${name.toLowerCase()}`, none);
     return { key, name, count: shown.length, content: () => h("div.card", list()) };
   };
   return [
-    listed("faults", "Faults caught", false, "Each is shown against the reference. The newly caught come first.", "Import wrong solutions, and evolve again."),
+    listed(
+      "faults",
+      "Faults caught",
+      false,
+      "Each is shown against the reference. The newly caught come first.",
+      "Import wrong solutions, and evolve again.",
+    ),
     listed(
       "survivors",
       "Survivors",
@@ -83,7 +96,8 @@ function reportTabs(problem: ProblemView, evolved: ReportView): Tab[] {
 
 function problemTabs(problem: ProblemView, evolved?: ReportView): Child {
   const { dataset, id, version, tests, versions, summary } = problem;
-  const killsOf = (at: number): string[] => evolved?.report.faults.filter(({ killed_by }) => killed_by.includes(at)).map(faultName) ?? [];
+  const killsOf = (at: number): string[] =>
+    evolved?.report.faults.filter(({ killed_by }) => killed_by.includes(at)).map(faultName) ?? [];
   const suites = [...new Set([Math.min(summary.imported, version), version])];
   const targets = suites.map((suite) => ({ problem: `${dataset}:${id}`, suite }));
   return tabs("Problem", [
@@ -105,14 +119,27 @@ export async function problemPage(_signal: AbortSignal, dataset: string, id: str
   const reply = await get<ReportView | { report: null }>(`${address}/report`, { suite: version });
   const evolved = reply.report ? reply : undefined;
   const outcome = version === summary.latest ? summary.outcome : evolved?.report.outcome;
-  const onchange = (event: Event): void => goTo(link(address, { ...currentQuery(), suite: (event.target as HTMLSelectElement).value }));
+  const onchange = (event: Event): void =>
+    goTo(link(address, { ...currentQuery(), suite: (event.target as HTMLSelectElement).value }));
   const versions = select({ "aria-label": "Version", onchange }, versionChoices(problem), `${version}`);
   return {
     title: `${id} · ${dataset}`,
-    trail: [["Datasets", link("/")], [dataset, link(datasetPath(dataset))]],
+    trail: [
+      ["Datasets", link("/")],
+      [dataset, link(datasetPath(dataset))],
+    ],
     body: [
-      heading([id, outcome !== undefined && outcomeBadge(outcome)], [outcome && h("strong", OUTCOMES[outcome].meaning, " "), summary.title], [versions, evolveButton([dataset], id)]),
-      version < summary.latest && notice("info", `This is version ${version}.`, `Grading uses version ${summary.latest} unless it is told otherwise.`),
+      heading(
+        [id, outcome !== undefined && outcomeBadge(outcome)],
+        [outcome && h("strong", OUTCOMES[outcome].meaning, " "), summary.title],
+        [versions, evolveButton([dataset], id)],
+      ),
+      version < summary.latest &&
+        notice(
+          "info",
+          `This is version ${version}.`,
+          `Grading uses version ${summary.latest} unless it is told otherwise.`,
+        ),
       flagNotices(evolved?.report.flags ?? []),
       problemFigures(problem, evolved),
       problemTabs(problem, evolved),

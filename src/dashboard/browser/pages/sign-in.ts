@@ -23,7 +23,11 @@ export function signInPage(): Page {
     title: "Sign in",
     body: h(
       "section.card.narrow",
-      heading("Sign in", ["This server needs its token: the value of ", h("code", "NEARMISS_TOKEN"), " where it runs."]),
+      heading("Sign in", [
+        "This server needs its token: the value of ",
+        h("code", "NEARMISS_TOKEN"),
+        " where it runs.",
+      ]),
       form(signIn, field("Token", token), checkbox("remember", "Remember it in this browser"), submitButton("Sign in")),
     ),
   };

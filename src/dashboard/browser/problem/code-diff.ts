@@ -16,7 +16,11 @@ function unchanged(lines: string[], first: boolean, last: boolean): Child {
   const draw = (shown: string[]): Child => shown.map((line) => h("span.line", line));
   const hidden = lines.length - head - tail;
   if (hidden < 2) return draw(lines);
-  return [draw(lines.slice(0, head)), h("span.line.gap", `${count(hidden, "line")} alike`), draw(lines.slice(head + hidden))];
+  return [
+    draw(lines.slice(0, head)),
+    h("span.line.gap", `${count(hidden, "line")} alike`),
+    draw(lines.slice(head + hidden)),
+  ];
 }
 
 /** Marks the words in which a line differs from its counterpart, where the two are mostly alike. */

@@ -13,13 +13,18 @@ function programs(problem: ProblemView): Child {
     return program ? { ...program, label: role, id: program.written_by ? `written by ${program.written_by}` : "" } : [];
   });
   const all = [...helpers, ...problem.solutions];
-  if (all.length === 0) return hint("It has none. Evolve needs a right solution: give one with nearmiss import --solutions.");
+  if (all.length === 0)
+    return hint("It has none. Evolve needs a right solution: give one with nearmiss import --solutions.");
   return paged("Programs", all, (shown) =>
     h(
       "div",
       shown.map(({ id, label = "unlabelled", language, code }) =>
         disclosure(
-          [badge(label, label === "correct" ? "good" : label === "wrong" ? "bad" : "plain"), h("code.grow", id), h("span.hint", language)],
+          [
+            badge(label, label === "correct" ? "good" : label === "wrong" ? "bad" : "plain"),
+            h("code.grow", id),
+            h("span.hint", language),
+          ],
           () => codeBlock(code),
         ),
       ),

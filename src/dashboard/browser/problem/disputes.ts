@@ -22,7 +22,9 @@ function disputeView({ between, input, sides, count: inputs, kept }: Dispute, pr
   return card(
     [
       `The ${between} disagree on ${count(inputs, "input")}`,
-      kept ? badge("may be tests", "warn", "They are surely legal, and others back the reference") : badge("not made tests"),
+      kept
+        ? badge("may be tests", "warn", "They are surely legal, and others back the reference")
+        : badge("not made tests"),
     ],
     facts({ "The smallest": codeBlock(input) }),
     h("div.results", answers),
@@ -31,7 +33,10 @@ function disputeView({ between, input, sides, count: inputs, kept }: Dispute, pr
 
 export function disputeList(disputes: Dispute[], programs: Programs): Child {
   if (disputes.length === 0) {
-    return h("div.card", empty("No disputes", "No trusted solutions were seen to disagree. More references make this a stronger check."));
+    return h(
+      "div.card",
+      empty("No disputes", "No trusted solutions were seen to disagree. More references make this a stronger check."),
+    );
   }
   return [
     hint("Either such an input is illegal, or one side is wrong. Attach a validator, or mend the solution's label."),

@@ -26,7 +26,8 @@ export function fateBadge({ killed_by, caught_in }: FaultReport): Child {
 }
 
 export function faultDiff(fault: FaultReport, references: References): Child {
-  const reference = references.find(({ id }) => id === fault.parent) ?? references.find(({ language }) => language === fault.language);
+  const reference =
+    references.find(({ id }) => id === fault.parent) ?? references.find(({ language }) => language === fault.language);
   const diff = reference && codeDiff(reference.code, fault.code);
   if (!diff) return [codeBlock(fault.code), hint("No reference is near enough to compare it with.")];
   return [diff, hint(`− the reference ${reference.id.slice(0, 6)}, + this ${ORIGINS[fault.origin]}`)];
@@ -45,7 +46,12 @@ function faultItem(fault: FaultReport, references: References, open: boolean): C
   const { id, copies = 1, killed_by, code } = fault;
   const notes = [copies > 1 && `stands for ${copies}`, `fails ${count(killed_by.length, "test")}`, id];
   return disclosure(
-    [h("strong", faultName(fault)), fateBadge(fault), h("span.grow"), h("span.hint", notes.filter(Boolean).join(" · "))],
+    [
+      h("strong", faultName(fault)),
+      fateBadge(fault),
+      h("span.grow"),
+      h("span.hint", notes.filter(Boolean).join(" · ")),
+    ],
     () =>
       h(
         "div.split",
@@ -57,5 +63,10 @@ function faultItem(fault: FaultReport, references: References, open: boolean): C
 }
 
 export function faultList(faults: FaultReport[], references: References): Child {
-  return paged("Faults", faults, (shown) => h("div", shown.map((fault, at) => faultItem(fault, references, at < 3))));
+  return paged("Faults", faults, (shown) =>
+    h(
+      "div",
+      shown.map((fault, at) => faultItem(fault, references, at < 3)),
+    ),
+  );
 }

@@ -20,7 +20,13 @@ const LEGEND = h(
   h("li", h("span.key.pass"), "passes"),
   h("li", h("span.key.old.few"), "fails a given test"),
   h("li", h("span.key.new.few"), "fails a new test"),
-  h("li", h("span.key.new.many"), h("span.key.new.few"), h("span.key.new.sole"), "caught by over 5 tests, by 2 to 5, by this one alone"),
+  h(
+    "li",
+    h("span.key.new.many"),
+    h("span.key.new.few"),
+    h("span.key.new.sole"),
+    "caught by over 5 tests, by 2 to 5, by this one alone",
+  ),
 );
 
 function solutionView(row: MatrixRow, { references }: EvolveReport): Child {

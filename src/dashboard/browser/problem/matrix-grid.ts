@@ -25,17 +25,28 @@ const MOVES: Record<string, [rows: number, columns: number]> = {
 type Place = [row: number, column: number];
 
 export function rowName(row: MatrixRow): string {
-  return row.fault ? faultName(row.fault) : `${row.reference.voted ? "voted " : ""}reference ${row.reference.id.slice(0, 6)}`;
+  return row.fault
+    ? faultName(row.fault)
+    : `${row.reference.voted ? "voted " : ""}reference ${row.reference.id.slice(0, 6)}`;
 }
 
 function head(clusters: [MatrixColumn, ...MatrixColumn[]][], starts: Set<MatrixColumn>): Child {
   const names = clusters.map(([{ test }, ...rest]) =>
-    h("th.start", { colspan: rest.length + 1, scope: "colgroup", title: `Cluster ${test.cluster ?? "none"}` }, test.cluster ?? "–"),
+    h(
+      "th.start",
+      { colspan: rest.length + 1, scope: "colgroup", title: `Cluster ${test.cluster ?? "none"}` },
+      test.cluster ?? "–",
+    ),
   );
   const origins = clusters.flat().map((column) => {
     const kind = isNew(column.test) ? "new" : "old";
     const label = `Test ${column.at}, ${kind === "new" ? kind : "given"}`;
-    return h("th.origin", { scope: "col", class: `${kind} ${starts.has(column) ? "start" : ""}`, "aria-label": label, title: label });
+    return h("th.origin", {
+      scope: "col",
+      class: `${kind} ${starts.has(column) ? "start" : ""}`,
+      "aria-label": label,
+      title: label,
+    });
   });
   return h(
     "thead",
@@ -45,14 +56,21 @@ function head(clusters: [MatrixColumn, ...MatrixColumn[]][], starts: Set<MatrixC
 }
 
 /** One tab stop; the arrow keys move within it. `inspect` is told of the cell under the pointer, or else the chosen one. */
-export function matrixGrid(rows: MatrixRow[], columns: MatrixColumn[], inspect: (row: MatrixRow, column: MatrixColumn) => void): Child {
+export function matrixGrid(
+  rows: MatrixRow[],
+  columns: MatrixColumn[],
+  inspect: (row: MatrixRow, column: MatrixColumn) => void,
+): Child {
   const clusters = runsOf(columns, ({ test }) => test.cluster);
   const starts = new Set(clusters.map(([first]) => first));
   const places = new Map<EventTarget | null, Place>();
   const cells = rows.map((row, y) =>
     columns.map((column, x) => {
       const killed = row.kills.has(column.at);
-      const kinds = [killed && `kill ${heatOf(row)} ${isNew(column.test) ? "new" : "old"}`, starts.has(column) && "start"];
+      const kinds = [
+        killed && `kill ${heatOf(row)} ${isNew(column.test) ? "new" : "old"}`,
+        starts.has(column) && "start",
+      ];
       const label = `${rowName(row)} ${killed ? "fails" : "passes"} test ${column.at}`;
       const cell = build(h("td", { class: kinds.filter(Boolean).join(" "), tabindex: -1, "aria-label": label }));
       places.set(cell, [y, x]);
@@ -85,13 +103,23 @@ export function matrixGrid(rows: MatrixRow[], columns: MatrixColumn[], inspect: 
 
   function line([y, row]: [number, MatrixRow]): Child {
     const copies = row.fault?.copies;
-    const name = h("th.label", { scope: "row", title: rowName(row) }, rowName(row), copies && h("span.faint", ` ×${copies}`));
+    const name = h(
+      "th.label",
+      { scope: "row", title: rowName(row) },
+      rowName(row),
+      copies && h("span.faint", ` ×${copies}`),
+    );
     return h("tr", name, cells[y], h("td.total", row.kills.size));
   }
 
   const bands = runsOf([...rows.entries()], ([, { band }]) => band).map((lines) => {
     const [[, { band }]] = lines;
-    return h("tbody", { class: band }, h("tr", h("th.band", { colspan: columns.length + 2 }, h("span", BANDS[band]))), lines.map(line));
+    return h(
+      "tbody",
+      { class: band },
+      h("tr", h("th.band", { colspan: columns.length + 2 }, h("span", BANDS[band]))),
+      lines.map(line),
+    );
   });
 
   // It opens on the kill that best shows what was gained.
@@ -103,6 +131,11 @@ export function matrixGrid(rows: MatrixRow[], columns: MatrixColumn[], inspect: 
     onpointermove: (event: Event) => show(event.target),
     onpointerleave: () => show(chosen),
   };
-  const grid = h("table.matrix", { role: "grid", "aria-label": "Kill matrix", ...events }, head(clusters, starts), bands);
+  const grid = h(
+    "table.matrix",
+    { role: "grid", "aria-label": "Kill matrix", ...events },
+    head(clusters, starts),
+    bands,
+  );
   return h("div.scroll", grid);
 }

@@ -29,7 +29,9 @@ function bandOf({ killed_by, caught_in }: FaultReport): Band {
 /** Within a band, real solutions come before mutants, and the hardest to catch first. */
 export function matrixRows({ references, faults }: EvolveReport): MatrixRow[] {
   const isMutant = ({ origin }: FaultReport): number => Number(origin === "mutant");
-  const ordered = faults.toSorted((one, other) => isMutant(one) - isMutant(other) || one.killed_by.length - other.killed_by.length);
+  const ordered = faults.toSorted(
+    (one, other) => isMutant(one) - isMutant(other) || one.killed_by.length - other.killed_by.length,
+  );
   const rows: MatrixRow[] = [
     ...references.map((reference) => ({ band: "reference" as const, kills: new Set<number>(), reference })),
     ...ordered.map((fault) => ({ band: bandOf(fault), kills: new Set(fault.killed_by), fault })),

@@ -11,7 +11,12 @@ import { field, form, select, submitButton, type Values } from "../forms.js";
 import { paged } from "../paging.js";
 
 const LANGUAGES: Record<Language, string> = { python: "Python", javascript: "JavaScript", cpp: "C++" };
-const REWARDS: Record<RewardName, string> = { pass_rate: "pass rate", binary: "binary", stepwise: "stepwise", cluster: "cluster" };
+const REWARDS: Record<RewardName, string> = {
+  pass_rate: "pass rate",
+  binary: "binary",
+  stepwise: "stepwise",
+  cluster: "cluster",
+};
 const FORMS = { code: "a whole program", completion: "a model's reply" };
 
 export interface PasteBox {
@@ -24,27 +29,52 @@ export function verdictBadge(verdict: string): Child {
   return badge(words(verdict), verdict === "accepted" ? "good" : verdict === "skipped" ? "plain" : "bad");
 }
 
-function failureView({ verdict, cpu_ms, input, expected, output, error }: TestResult, at: number, open: boolean): Child {
+function failureView(
+  { verdict, cpu_ms, input, expected, output, error }: TestResult,
+  at: number,
+  open: boolean,
+): Child {
   const block = (text?: string): Child => text !== undefined && codeBlock(text);
   return disclosure(
     [h("span.position", `Test ${at}`), verdictBadge(verdict), h("code.grow.clip", oneLine(input ?? ""))],
-    () => facts({ Input: block(input), Expected: block(expected), Output: block(output), Error: block(error), "CPU time": `${number(cpu_ms)} ms` }),
+    () =>
+      facts({
+        Input: block(input),
+        Expected: block(expected),
+        Output: block(output),
+        Error: block(error),
+        "CPU time": `${number(cpu_ms)} ms`,
+      }),
     open,
   );
 }
 
 function replyView({ suite, reward, verdict, passed, total, tests, beside }: GradeReply): Child {
   const squares = tests.map((test, at) =>
-    h("span", { class: test.verdict, title: `Test ${at}: ${words(test.verdict)}` }, test.verdict === "accepted" ? "✓" : "✕"),
+    h(
+      "span",
+      { class: test.verdict, title: `Test ${at}: ${words(test.verdict)}` },
+      test.verdict === "accepted" ? "✓" : "✕",
+    ),
   );
   const failures = [...tests.entries()].filter(([, test]) => test.verdict !== "accepted");
   return h(
     "section.card",
     { "aria-label": `Version ${suite}` },
-    figure([`Reward on version ${suite}`, verdictBadge(verdict)], number(reward), `${outOf(passed, total)} tests passed`),
+    figure(
+      [`Reward on version ${suite}`, verdictBadge(verdict)],
+      number(reward),
+      `${outOf(passed, total)} tests passed`,
+    ),
     h("div.verdicts", { "aria-hidden": "true" }, squares),
-    beside && notice("warn", "A script ran in the solution's process,", "where a hostile solution could tamper with it."),
-    paged("Failures", failures, (shown) => h("div", shown.map(([at, test], row) => failureView(test, at, row === 0)))),
+    beside &&
+      notice("warn", "A script ran in the solution's process,", "where a hostile solution could tamper with it."),
+    paged("Failures", failures, (shown) =>
+      h(
+        "div",
+        shown.map(([at, test], row) => failureView(test, at, row === 0)),
+      ),
+    ),
   );
 }
 
@@ -55,7 +85,9 @@ export function pasteBox({ fields, targets }: PasteBox): Child {
     const { text, written = "code", language, reward } = values;
     const request = { [written]: text, language, reward, details: true, record: false };
     redraw(results);
-    const replies = await Promise.all(targets(values).map((target) => post<GradeReply>("/grade", { ...target, ...request })));
+    const replies = await Promise.all(
+      targets(values).map((target) => post<GradeReply>("/grade", { ...target, ...request })),
+    );
     redraw(results, [...new Map(replies.map((reply) => [reply.suite, reply])).values()].map(replyView));
   }
 

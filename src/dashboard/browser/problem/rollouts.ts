@@ -26,10 +26,16 @@ export async function rolloutsPanel({ dataset, id }: ProblemView): Promise<Child
     versions,
   );
   const kept = ({ id, code, passed, total, version }: LiveReport["rollouts"][number]): Child =>
-    disclosure([h("code.grow", id), h("span.hint", `passed ${outOf(passed, total)} on version ${version}`)], () => codeBlock(code));
+    disclosure([h("code.grow", id), h("span.hint", `passed ${outOf(passed, total)} on version ${version}`)], () =>
+      codeBlock(code),
+    );
   return [
     h("div.card", counts),
     suspect_tests.length > 0 && card("Suspect tests", suspectTests(dataset, suspect_tests)),
-    rollouts.length > 0 && card("Kept rollouts", paged("Rollouts", rollouts, (shown) => h("div", shown.map(kept)))),
+    rollouts.length > 0 &&
+      card(
+        "Kept rollouts",
+        paged("Rollouts", rollouts, (shown) => h("div", shown.map(kept))),
+      ),
   ];
 }

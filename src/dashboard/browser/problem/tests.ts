@@ -60,7 +60,10 @@ function suiteItem(problem: ProblemView, test: TestView, at: number, kills: stri
 export function testList(problem: ProblemView, killsOf: (at: number) => string[]): Child {
   const { tests, disabled_tests } = problem;
   const disabled = disabled_tests.map((test) =>
-    testItem(test, badge("disabled", "warn"), () => [facts({ Reason: test.reason }), h("div.actions", enableButton(problem, test))]),
+    testItem(test, badge("disabled", "warn"), () => [
+      facts({ Reason: test.reason }),
+      h("div.actions", enableButton(problem, test)),
+    ]),
   );
   return [
     disabled.length > 0 && card("Disabled tests", h("div", disabled)),
@@ -68,7 +71,10 @@ export function testList(problem: ProblemView, killsOf: (at: number) => string[]
       "div.card",
       hint("Open a test to see where it came from and why its input is believed legal, or to disable it."),
       paged("Tests", tests, (shown, offset) =>
-        h("div", shown.map((test, row) => suiteItem(problem, test, offset + row, killsOf(offset + row)))),
+        h(
+          "div",
+          shown.map((test, row) => suiteItem(problem, test, offset + row, killsOf(offset + row))),
+        ),
       ),
     ),
   ];
