@@ -1,3 +1,4 @@
+import { answerClass } from "./answers.js";
 import { confirmTests, confirmTimeouts } from "./confirm-tests.js";
 import { largeTests } from "./large-tests.js";
 import { givenTrials, lightTrials } from "./pool.js";
@@ -22,6 +23,7 @@ function matrixOf(search: Search, trials: Trial[]): Matrix {
       kills: rows((subject) => trial.failed.has(subject)),
       passes: rows((subject) => trial.passed.has(subject)),
       features: [...new Set(trial.features)],
+      ...("output" in trial.test && { answer: { text: trial.test.output.trim(), kind: answerClass(trial.test) } }),
       size: trial.size,
       given: trial.given,
       doubt: search.settings.validity ? doubtOf(trial) : 0,

@@ -13,6 +13,8 @@ import { admitTrials } from "./validity.js";
 /** The work allowed for one round, in cheap runs. */
 const ROUND_BUDGET = 12_000;
 const [MIN_INPUTS, MAX_INPUTS] = [16, 600];
+const MAX_PROPOSALS = 2000;
+const MIN_YIELD = 0.15;
 /** The search ends after this many rounds in a row that catch nothing new. */
 const PATIENCE = 2;
 /** The backstop: CPU time that solutions may take for one problem. */
@@ -57,11 +59,19 @@ function parentsOf(search: Search, random: Random): Input[] {
   return [...search.seeds, ...rarest.flatMap((trials) => random.pick(trials).input ?? [])];
 }
 
+/** The share of the last round's proposals that became trials. A refused input costs one program, not the pool. */
+function lastYield({ rounds, trials }: Search): number {
+  const last = rounds.at(-1);
+  if (!last?.proposed) return 1;
+  return Math.max(MIN_YIELD, Math.min(1, trials.filter(({ round }) => round === last.round).length / last.proposed));
+}
+
 function inputsAffordable(search: Search): number {
   const running = new Set([...searchReferences(search), ...nearCorrect(search), ...survivors(search)]);
   const each = [...running].reduce((sum, subject) => sum + subject.cost, 0);
   const budget = Math.max(ROUND_BUDGET - startCost(running), ROUND_BUDGET * 0.75);
-  return Math.min(MAX_INPUTS, Math.max(MIN_INPUTS, Math.round(budget / each)));
+  const trials = Math.min(MAX_INPUTS, Math.max(MIN_INPUTS, budget / each));
+  return Math.min(MAX_PROPOSALS, Math.round(trials / lastYield(search)));
 }
 
 export function nextRound(search: Search): number {

@@ -6,6 +6,8 @@ export interface Column {
   passes: number[];
   /** Branches, answer classes and boundaries that it shows. */
   features: string[];
+  /** What a stdio test prints, and the coarse class of that. */
+  answer?: { text: string; kind: string };
   size: number;
   given: boolean;
   /** The chance, from 0 to 1, that its input is illegal. */

@@ -8,6 +8,10 @@ const FEATURE_WORTH = 0.3;
 const GIVEN_WORTH = 0.4;
 /** Copies of one behaviour: each must show a feature that the others lack, unless it was given. */
 const MAX_PER_SIGNATURE = 4;
+/** A whole program has fewer mutants for its size, so one signature hides more behaviours. */
+const STDIO_SIGNATURE_SHARE = 0.25;
+/** For giving each kind of printed answer, such as a rare YES, its share of the suite. */
+const ANSWER_WORTH = 2;
 const MAX_HEAVY = 3;
 
 function countBy<Key>(columns: Column[], keys: (column: Column) => Key[]): Map<Key, number> {
@@ -76,16 +80,22 @@ export function selectByCover({ columns, real }: Matrix, cap: number): Column[] 
       const killed = countBy(chosen, (column) => column.kills);
       const shown = countBy(chosen, (column) => column.features);
       const copies = countBy(chosen, (column) => [signatureOf(column)]);
+      const answers = countBy(chosen, (column) => [column.answer?.text]);
+      const kinds = countBy(chosen, (column) => [column.answer?.kind]);
       const heavy = chosen.filter((column) => column.heavy && !column.given).length;
       const next = best(open(), (column) => {
         const alike = copies.get(signatureOf(column)) ?? 0;
         const fresh = column.features.filter((feature) => !shown.has(feature));
-        if (alike >= MAX_PER_SIGNATURE || (alike > 0 && !fresh.length && !column.given)) return 0;
+        const { answer } = column;
+        const newAnswer = answer !== undefined && !answers.has(answer.text);
+        const limit = answer ? Math.max(MAX_PER_SIGNATURE, cap * STDIO_SIGNATURE_SHARE) : MAX_PER_SIGNATURE;
+        if (!newAnswer && (alike >= limit || (alike > 0 && !fresh.length && !column.given))) return 0;
         if (column.heavy && !column.given && heavy >= MAX_HEAVY) return 0;
         const kills = column.kills.reduce((sum, row) => sum + weight(row) * REPEAT_WORTH ** (killed.get(row) ?? 0), 0);
         const variety = fresh.reduce((sum, feature) => sum + (featureCounts.get(feature) ?? 1) ** -0.25, 0);
-        const worth = kills + FEATURE_WORTH * Math.sqrt(variety) + (column.given ? GIVEN_WORTH : 0.01);
-        return (worth * (1 - column.doubt)) / (1 + alike);
+        const balance = answer ? ANSWER_WORTH * (Number(newAnswer) / 4 + 1 / (1 + (kinds.get(answer.kind) ?? 0))) : 0;
+        const worth = kills + balance + FEATURE_WORTH * Math.sqrt(variety) + (column.given ? GIVEN_WORTH : 0.01);
+        return (worth * (1 - column.doubt)) / (1 + alike) ** (answer ? 0.5 : 1);
       });
       if (!next) return;
       chosen.push(next);

@@ -55,7 +55,7 @@ export function assessorOf(model: ProblemModel): (input: string) => Assessment {
       ...finders.flatMap((find) => find(values)),
     ]);
     const traits = Object.keys(doubts);
-    const vouched = !finders.length && model.source !== "samples";
+    const vouched = !finders.length && model.source === "statement";
     const standing = traits.length ? "novel" : vouched ? "stated" : "familiar";
     return { standing, reason: REASONS[standing], traits, doubts, features: featuresOf(model, values) };
   };

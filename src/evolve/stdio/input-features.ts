@@ -5,6 +5,7 @@ import { rangeName } from "./rules/ranges.js";
 import { compareScalars, scalarsIn } from "./values.js";
 
 const MAX_PAIRED = 6;
+const MAX_RANKED = 4;
 const MAX_ITEMS = 200;
 const FEW_VALUES = 8n;
 
@@ -69,6 +70,9 @@ export function featuresOf(model: Model, values: Values): string[] {
   for (const [place, [name, value]] of paired.entries()) {
     for (const [other, its] of paired.slice(place + 1))
       for (const mark of pairMarks(value, its)) features.add(`${name}, ${other}: ${mark}`);
+  }
+  if (lone.length > 2 && lone.length <= MAX_RANKED) {
+    features.add(`in the order ${lone.toSorted((a, b) => compareScalars(a[1], b[1])).map(([name]) => name)}`);
   }
   const classes = new Set(lone.map(([, value]) => sizeClass(value)));
   if (lone.length > 1 && classes.size === 1) features.add(`all ${[...classes]}`);

@@ -1,4 +1,4 @@
-import { type InferredFormat, inferFormat } from "./format/infer-format.js";
+import type { InferredFormat } from "./format/infer-format.js";
 import type { Model } from "./model.js";
 import { statedRanges, workingRanges } from "./rules/ranges.js";
 import { readRules } from "./rules/read-rules.js";
@@ -8,10 +8,7 @@ export interface ProblemModel extends Model, Pick<InferredFormat, "source" | "sa
   unread: string[];
 }
 
-/** All that a statement and some legal inputs tell of a problem's inputs; nothing where no format fits them. */
-export function readModel(statement: Statement, inputs: readonly string[]): ProblemModel | undefined {
-  const format = inferFormat(statement, inputs);
-  if (!format) return undefined;
+export function readModel(statement: Statement, format: InferredFormat): ProblemModel {
   const { rules, unread } = readRules(format, statement);
   const stated = statedRanges(format, rules);
   const { layout, variables, source, samples } = format;

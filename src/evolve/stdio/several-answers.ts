@@ -8,8 +8,8 @@ const NOT_A_CHOICE = String.raw`(?! (?:\w+ )?(?:case|register|letters?|extra|lea
 const ALLOWANCES = [
   String.raw`\b(?:multiple|several|many|more than one|two or more|not unique|ties?)\b.*\b(?:any(?:one)?|either|whichever|arbitrary|one of (?:them|these|those))\b${NOT_A_CHOICE}(?: of (?:them|these|those)| one|\W*$|.*\b(?:accepted|correct|do|fine|allowed|${ANSWERS})\b)`,
   String.raw`\b(?:multiple|several|many|more than one)\b.*\b${WRITE} (?:out )?any\b${NOT_A_CHOICE}`,
-  String.raw`\b(?:print|output|return) (?:out )?(?:any|an arbitrary)\b${NOT_A_CHOICE}`,
-  String.raw`\b(?:print|output|return)(?:ed|s|ing)?\b[^.]*\bin (?:any|an? arbitrary|arbitrary|whatever) order\b`,
+  String.raw`(?<!not |n't |never )\b(?:print|output|return) (?:out )?(?:any|an arbitrary)\b${NOT_A_CHOICE}`,
+  String.raw`\b(?:print|output|return)(?:ed|s|ing)?\b(?:(?!\b(?:if|whether|of ways)\b)[^.])*\bin (?:any|an? arbitrary|arbitrary|whatever) order\b`,
   String.raw`\border\b[^.]*\b(?:print|output)\w*[^.]*(?:does not|doesn't) matter`,
   String.raw`\bany (?:(?:valid|correct|such|optimal|suitable) (?:\w+ )?\w+|of (?:them|these|those)|${ANSWERS} (?:that|which) satisf\w+[^.]*) (?:will be|is|would be|are) (?:also )?(?:accepted|considered correct|judged|fine|acceptable)`,
   String.raw`\b(?:print|output|find|construct|show) one (?:such|possible|of the possible|valid|example)\b`,

@@ -23,14 +23,25 @@ export interface InferredFormat extends Format, Draft {
   samples: Values[];
 }
 
-/** The first reading of the format that fits every sample. */
-export function inferFormat(statement: Statement, inputs: readonly string[]): InferredFormat | undefined {
+/** The first reading that fits every sample: the statement's, a reference's (`coded`), or one from the samples alone. */
+export function inferFormat(
+  statement: Statement,
+  inputs: readonly string[],
+  coded: Draft[],
+): InferredFormat | undefined {
   const samples = inputs.map(tokenize);
   const told = [...blockDrafts(statement, inputs), ...proseDrafts(statement, inputs)];
   const fitting = (draft: Draft): boolean => fitSamples(draft.layout, samples) !== undefined;
-  const draft = told.find(fitting) ?? told.map(withWholeLines).find(fitting) ?? guessedDraft(samples, told);
-  if (!draft) return undefined;
+  const draft =
+    told.find(fitting) ??
+    told.map(withWholeLines).find(fitting) ??
+    withToldNames(coded.find(fitting) ?? guessedDraft(samples), told);
+  return draft && formatFrom(draft, statement, inputs);
+}
 
+/** Gives a draft's variables their types from the samples; nothing if it does not fit them. */
+export function formatFrom(draft: Draft, statement: Statement, inputs: readonly string[]): InferredFormat | undefined {
+  const samples = inputs.map(tokenize);
   splitCompounds(draft, samples, statement);
   const raw = fitSamples(draft.layout, samples) ?? [];
   const variables = new Map<string, Variable>();
@@ -69,19 +80,27 @@ function withWholeLines(draft: Draft): Draft {
   return copy;
 }
 
-/** A layout from the samples, which takes the statement's names where it has as many variables. */
-function guessedDraft(samples: readonly Tokens[], told: Draft[]): Draft | undefined {
+function guessedDraft(samples: readonly Tokens[]): Draft | undefined {
   const layout = layoutFromSamples(samples);
-  if (!layout) return undefined;
-  const guessed = namesIn(layout);
-  const named = told.find((draft) => namesIn(draft.layout).length === guessed.length);
-  const names = namesIn(named?.layout ?? []);
-  const renamed = new Map(guessed.map((name, index) => [name, names[index] ?? name]));
-  return {
-    ...(named ?? emptyDraft("samples")),
-    source: "samples",
-    layout: rename(layout, (name) => renamed.get(name) ?? name),
-  };
+  return layout && { ...emptyDraft("samples"), layout };
+}
+
+/** Takes the statement's names: all of them where it has as many variables, or else those of the first line. */
+function withToldNames(draft: Draft | undefined, told: Draft[]): Draft | undefined {
+  if (!draft) return undefined;
+  const own = namesIn(draft.layout);
+  const whole = told.find((other) => namesIn(other.layout).length === own.length);
+  const [ownHead, toldHead] = [draft, told.at(-1)].map((one) => firstLine(one?.layout ?? [])) as [string[], string[]];
+  const partial = ownHead.length === toldHead.length && draft.source === "samples" ? told.at(-1) : undefined;
+  const names = whole ? namesIn(whole.layout) : partial ? toldHead : [];
+  const layout = rename(draft.layout, (name) => names[own.indexOf(name)] ?? name);
+  const { texts, declarations, lengths } = whole ?? partial ?? draft;
+  return { ...draft, layout, texts, declarations, lengths: whole ? lengths : draft.lengths };
+}
+
+function firstLine(layout: Node[]): string[] {
+  const end = layout.findIndex((node, place) => node.kind !== "word" || (place > 0 && node.newLine));
+  return namesIn(end < 0 ? layout : layout.slice(0, end));
 }
 
 function rename(nodes: Node[], to: (name: string) => string): Node[] {
@@ -120,7 +139,6 @@ function calledText(name: string, { lines }: Statement): boolean {
   const patterns = [
     String.raw`\b(?:string|strings|length of) (?:\w+(?:,| and) )*${written}(?! [a-z]+s\b)(?<! a)`,
     String.raw`${written}(?:(?:,| and) \w+)* (?:is|are) (?:an? )?(?:[\w-]+ ){0,2}strings?\b`,
-    String.raw`[1-9] ≤ \|${written.replace("|]", "]")}\|.*\b(?:digits|characters)\b`,
   ];
   return new RegExp(patterns.join("|")).test([...lines.input, ...lines.constraints].join("\n"));
 }

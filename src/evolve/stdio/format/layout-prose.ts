@@ -67,9 +67,9 @@ function readClauses(clauses: Clause[], reading: Reading): Draft {
   let rows: Loop | undefined;
   let [awaited, newLine] = [true, true];
 
-  for (const clause of clauses) {
+  for (const [place, clause] of clauses.entries()) {
     const head = withoutBrackets(clause.text).split(" — ")[0] as string;
-    if (OVERVIEW.test(head)) continue;
+    if (OVERVIEW.test(head) && !/^(?:Each|Every) (?:of them|line|one)/.test(clauses[place + 1]?.text ?? "")) continue;
     const lines = LINES.exec(head);
     const count = countFrom(lines?.[1], known);
     const block = cases?.body ?? draft.layout;

@@ -23,6 +23,11 @@ export function isQuantifier(format: Format, chain: Chain): boolean {
   const bare = expressionsOf(chain.groups.flat()).filter((term) => term.kind === "variable");
   const subscripted = chainReferences(chain).filter((one) => one.subscript);
   const last = expressionsOf(chain.groups.at(-1) ?? []).flatMap(referencesIn);
+  const lists =
+    chain.signs.join() === "=" &&
+    chain.groups[1]?.includes("...") &&
+    !variablesNamed(format, writtenName(bare[0] ?? variable(""))).length;
+  if (lists) return true;
   return (
     bare.some((one) => isIndex(format, one)) &&
     subscripted.every((one) => last.includes(one) && chain.groups.length > 2)

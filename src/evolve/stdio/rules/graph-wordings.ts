@@ -99,7 +99,7 @@ const REPEATS = `(?:multiple|multi|parallel|duplicate|repeated)[- ]?${EDGE}`;
 /** These are looked for in the story as well, which is where a graph is often called simple or a tree. */
 export const GRAPH_WORDINGS: Wording[] = [
   { pattern: /\btree\b/gi, read: tree, inAsides: true },
-  trait(String.raw`\bsimple\b(?! (?:path|cycle))(?=.*\bgraph)|\bgraph\b[\w ,]* simple\b(?! (?:path|cycle))`, {
+  trait(String.raw`\bsimple\b(?! (?:path|cycle))(?=.*\bgraph)|(?<=\bgraph\b[\w ,]* )simple\b(?! (?:path|cycle))`, {
     noLoops: true,
     noRepeats: true,
   }),
@@ -113,7 +113,7 @@ export const GRAPH_WORDINGS: Wording[] = [
     { noRepeats: true },
   ),
   trait(
-    String.raw`(?<!not |strongly |necessarily )\bconnected(?= (?:\w+ ){0,3}graph)|(?<=\bgraph\b[\w ,]*(?:is|and),? )connected\b(?! (?:by|to|with))|\b(?:reach\w*|get|travel|go|path|way)\b[\w ]* (?:any|every|each) other\b|\b(?:each|every|any|all)\b.* (?:can be reached|reachable) from|\bpath between (?:any|every|each) (?:two|pair)`,
+    String.raw`(?<!not |strongly |necessarily )\bconnected(?= (?:\w+ ){0,3}graph)|(?<=\bgraph\b[\w ,]*(?:is|and|,) )connected\b(?! (?:by|to|with))|\b(?:reach\w*|get|travel|go|path|way)\b[\w ]* (?:any|every|each) other\b|\b(?:each|every|any|all)\b.* (?:can be reached|reachable) from|\bpath between (?:any|every|each) (?:two|pair)`,
     { connected: true },
   ),
   {

@@ -67,11 +67,13 @@ function resolveExpression(
   const [written] = expression.operands;
   if ((expression.operator === "abs" || expression.operator === "len") && inner?.kind === "variable") {
     const one = format.variables.get(inner.name);
-    const around = one?.loops.findLast((candidate) => !candidate.cases);
+    const around = one?.loops.find((candidate) => !candidate.cases);
     const whole = written?.kind === "variable" && !written.subscript && around?.body.length === 1;
     // Bars round an array that holds negative numbers are an absolute value.
     const signed = expression.operator === "abs" && one?.seen.some((value) => typeof value !== "bigint" || value < 0n);
     if (whole && !signed) return around.count;
+    const row = expression.operator === "len" && one?.loops[1];
+    if (row) return row.count;
     if (one?.kind === "text") return { ...inner, name: lengthName(inner.name) };
   }
   if (expression.operator === "len") return undefined;

@@ -61,11 +61,9 @@ function alphabetIn(text: string): string {
 
 function alphabet(phrase: Phrase): Rule[] | undefined {
   const characters = alphabetIn(phrase.match[0]);
-  const subjects = subjectsOf(
-    { ...phrase, match: Object.assign([...phrase.match], phrase.match, { 0: "" }) },
-    isText,
-    true,
-  );
+  // The match runs to the end of its clause, and may hold its own subject: "a binary string s".
+  const start = Object.assign([...phrase.match], phrase.match, { 0: "" });
+  const subjects = subjectsOf({ ...phrase, match: start }, isText, true);
   if (!characters || /\bfirst \w+ (?:\w+ )*letters/.test(phrase.match[0])) return undefined;
   if (!subjects.length) return /digit|\d/.test(phrase.match[0]) ? [] : undefined;
   return subjects.map(({ name }) => ({ kind: "alphabet", name, characters }));
