@@ -1,10 +1,11 @@
 import type { Assessment } from "../input-space.js";
-import type { Interval } from "./expression.js";
+import { type Interval, least } from "./expression.js";
 import { parseInput } from "./format/parse-input.js";
 import { featuresOf } from "./input-features.js";
 import { rulesOf, type Values, type Variable } from "./model.js";
 import type { ProblemModel } from "./read-model.js";
 import { brokenRule } from "./rules/broken-rule.js";
+import { isColumn } from "./rules/phrase.js";
 import { isBounded, rangeName, seenRange } from "./rules/ranges.js";
 import { scalarsIn } from "./values.js";
 
@@ -15,7 +16,16 @@ const REASONS = {
 };
 
 /** How likely each kind of departure is to be illegal. */
-const DOUBTS = { unread: 0.3, negative: 0.8, zero: 0.6, below: 0.25, above: 0.3, text: 0.35 };
+const DOUBTS = {
+  unread: 0.38,
+  far: 0.5,
+  unreadOfArrays: 0.55,
+  negative: 0.8,
+  zero: 0.6,
+  below: 0.25,
+  above: 0.3,
+  text: 0.35,
+};
 
 /** What a variable shows that the given tests lack, on a side where the statement does not vouch for it. */
 type TraitFinder = (values: Values) => [trait: string, doubt: number][];
@@ -42,18 +52,30 @@ function traitFinder(model: ProblemModel, one: Variable): TraitFinder | undefine
   };
 }
 
-const UNREAD = "an unread guarantee may not hold";
+/** An unread guarantee leaves every input in doubt, and most of all those far from the given tests. */
+function unreadFinder(model: ProblemModel): TraitFinder {
+  const variables = [...model.variables.values()];
+  // A promise about an array is seldom kept by chance.
+  const doubt = variables.some(isColumn) ? DOUBTS.unreadOfArrays : DOUBTS.unread;
+  const ranges = variables.map((one) => [rangeName(one), seenRange(one)] as const);
+  return (values) => {
+    const far = ranges.some(([name, [low, high]]) =>
+      (scalarsIn(values.get(name)) as bigint[]).some((size) => size < least(low, 1n) || size > high),
+    );
+    return far
+      ? [["an unread guarantee may not hold, far from the given tests", Math.max(doubt, DOUBTS.far)]]
+      : [["an unread guarantee may not hold", doubt]];
+  };
+}
 
 export function assessorOf(model: ProblemModel): (input: string) => Assessment {
   const finders = [...model.variables.values()].flatMap((one) => traitFinder(model, one) ?? []);
+  if (model.unread.length) finders.push(unreadFinder(model));
   return (input) => {
     const values = parseInput(model, input);
     const broken = values ? brokenRule(model, values) : "the format";
     if (!values || broken) return { standing: "illegal", reason: `it breaks ${broken}`, traits: [] };
-    const doubts = Object.fromEntries([
-      ...(model.unread.length ? [[UNREAD, DOUBTS.unread]] : []),
-      ...finders.flatMap((find) => find(values)),
-    ]);
+    const doubts = Object.fromEntries(finders.flatMap((find) => find(values)));
     const traits = Object.keys(doubts);
     const vouched = !finders.length && model.source === "statement";
     const standing = traits.length ? "novel" : vouched ? "stated" : "familiar";

@@ -7,7 +7,7 @@ import { type Mention, mentionsIn } from "./mentions.js";
 export const COUNT = String.raw`(?<![\w^])(${NUMBER_WORD}|\(?(?:\d+ ?[*^]? ?)?(?:[A-Za-z](?:_\w)?|\d+)(?: ?[-+*] ?\w{1,2}\b)*\)?)`;
 const ADJECTIVES = String.raw`(?: (?!of\b|lines?\b|and\b|contain)[A-Za-z-]+,?){0,4}?`;
 const COUNTED = new RegExp(
-  String.raw`${COUNT}(?: (pairs) of)?${ADJECTIVES} (?:(characters|letters|symbols|digits)|(strings|words|names)|integers|numbers|values|elements|coordinates)\b`,
+  String.raw`${COUNT}(?: (pairs) of)?${ADJECTIVES} (?:(characters|letters|symbols|digits)|(strings|words|names)|integers|numbers|values|elements|coordinates)\b(?! after)`,
   "i",
 );
 const VERB =
@@ -105,7 +105,8 @@ export function itemsIn(clause: string, head: string, { known, awaited, inRows }
   if (!awaited || !verb) return [];
   if (mentions.length && (fixed === undefined || fixed === BigInt(mentions.length))) return mentions.map(single);
   const object = head.slice(verb.index);
-  if (!counted && !/\b(?:integer|number|time|date)\b/.test(object) && !TEXT.test(object)) return [];
+  if (!counted && !/\b(?:integer|number|time|date|coordinates|position)\b/.test(object) && !TEXT.test(object))
+    return [];
   const text = counted ? Boolean(words ?? characters) : TEXT.test(object);
   return Array.from({ length: Number(fixed ?? 1n) }, () => ({ names: [undefined], at: counted?.index ?? 0, text }));
 }

@@ -129,6 +129,8 @@ function splitCompounds(draft: Draft, samples: readonly Tokens[], statement: Sta
       "name" in part && others.includes(part.name) ? { ...part, name: `${part.name}_${taken.size + 1}` } : part,
     );
     taken.add(name);
+    for (const declared of draft.declarations)
+      declared.names = declared.names.flatMap((one) => (one === name ? namesIn([word]) : one));
     for (const part of word.parts)
       if ("name" in part && part.pattern === ONE_LETTER) draft.lengths.set(part.name, constant(1));
   }

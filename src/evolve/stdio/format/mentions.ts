@@ -36,6 +36,7 @@ export function withoutBrackets(text: string): string {
 /** Whether the letter at this place is English: the article, or the `s` of a possessive. */
 export function isEnglishLetter(text: string, at: number, name: string): boolean {
   const after = text.slice(at + name.length);
+  if (/\bletters? from (?:\S+ to )?["']?$/.test(text.slice(0, at))) return true;
   if (
     /^-?th\b|^-[a-z]{3}/.test(after) ||
     /\w['-]$/.test(text.slice(0, at)) ||

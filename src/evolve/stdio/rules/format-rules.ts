@@ -1,7 +1,8 @@
 /** The rules that a format brings with it, stated or not. */
 import { constant, lengthName, variable } from "../expression.js";
+import { ONE_LETTER } from "../format/compound-words.js";
 import type { InferredFormat } from "../format/infer-format.js";
-import type { Choice, Comparison, Node, Rule } from "../model.js";
+import { type Choice, type Comparison, type Node, type Rule, wordsIn } from "../model.js";
 import type { Sign } from "../statement/chains.js";
 import { comparison } from "./chain-rules.js";
 
@@ -38,12 +39,26 @@ function calendarRules({ variables }: InferredFormat, twelveHours: boolean): Rul
   });
 }
 
+/** A chess square is a letter from a to h and a digit from 1 to 8, which statements seldom spell out. */
+function squareRules({ layout }: InferredFormat): Rule[] {
+  return wordsIn(layout).flatMap(({ word }): Rule[] => {
+    const [file, rank, ...more] = word.parts.flatMap((part) => ("name" in part ? [part] : []));
+    if (file?.pattern !== ONE_LETTER || !rank || more.length) return [];
+    return [
+      { kind: "alphabet", name: file.name, characters: "abcdefgh" },
+      holds(is(rank.name, "≥", 1)),
+      holds(is(rank.name, "≤", 8)),
+    ];
+  });
+}
+
 export function formatRules(format: InferredFormat, told: string): Rule[] {
   return [
     ...choicesIn(format.layout).map(
       ({ on, options }): Rule => ({ kind: "one-of", name: on, values: [...options.keys()] }),
     ),
     ...[...format.lengths].map(([name, length]) => holds(comparison(variable(lengthName(name)), "=", length))),
+    ...(/\bchess/i.test(told) ? squareRules(format) : []),
     ...calendarRules(format, /\b12-hour/.test(told) && !/\b24-hour/.test(told)),
   ];
 }

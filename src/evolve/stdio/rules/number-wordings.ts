@@ -51,8 +51,10 @@ function bound(phrase: Phrase, sign: Sign, written: string | undefined, unit: st
     return undefined;
   const ofLength = unit !== undefined || /\blengths?\b|number of (?:digits|characters|letters)/.test(before);
   const texts = ofLength ? subjectsOf(phrase, isText) : [];
-  const subjects = texts.length ? texts : subjectsOf(phrase, isNumber);
-  const ofDigits = unit ? /digit/.test(unit) : /number of digits|\blength/.test(before);
+  const subjects = texts.length || (unit && !/digit/.test(unit)) ? texts : subjectsOf(phrase, isNumber);
+  const ofDigits = unit
+    ? /digit/.test(unit)
+    : /number of digits|\b(?:[Ii]ts length|length of the (?:number|integer))/.test(before);
   const absolute = /absolute|magnitude|modul(?:us|o\b(?! \d))/.test(rest) && (sign === "≤" || sign === "<");
   return allOf(
     subjects.map((one) => {
@@ -74,7 +76,8 @@ function digitBound(phrase: Phrase, one: Variable, sign: Sign, digits: Expressio
 }
 
 function eachNumber(phrase: Phrase, rule: (value: Expression) => Rule[] | undefined): Rule[] | undefined {
-  return allOf(subjectsOf(phrase, isNumber, true).map((one) => rule(variable(one.name))));
+  const texts = /\blength\b/.test(phrase.rest.slice(0, phrase.match.index)) ? subjectsOf(phrase, isText) : [];
+  return allOf((texts.length ? texts : subjectsOf(phrase, isNumber, true)).map((one) => rule(measureOf(one))));
 }
 
 function remainder(phrase: Phrase, divisor: Expression | undefined, sign: Sign, left: number): Rule[] | undefined {

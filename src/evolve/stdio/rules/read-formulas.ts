@@ -64,7 +64,7 @@ export function readFormulas(format: Format, progress: Progress): void {
 
   if (chains.length && progress.binding && CONDITION.test(rest)) take(conditional(format, rest, chains));
   else if (chains.length && progress.binding && EXISTENCE.test(rest)) {
-    const single = joinedByOr(rest, chains).length === 1 && !/\bno\b/i.test(rest);
+    const single = joinedByOr(rest, chains).length === 1 && !/\b(?:no|each|every|all)\b/i.test(rest);
     take(single ? alternatives(format, chains, true) : undefined);
     rest = rest.replace(new RegExp(String.raw`${EXISTENCE.source}|\bsuch that|\bsatisf\w+`, "gi"), spaces);
   } else {

@@ -96,7 +96,7 @@ export function readRules(format: InferredFormat, statement: Statement): Reading
     ({ sentence, binding }) => binding || (sentence.section === "input" && /[a-z]{3} |[≤<]/.test(sentence.text)),
   );
   const story = all.filter(({ sentence, binding }) => !binding && sentence.section === "legend");
-  const given = formatRules(format, statement.lines.input.join(" "));
+  const given = formatRules(format, statement.sentences.map(({ text }) => text).join(" "));
   const soFar = (): Rule[] => [...given, ...all.flatMap((progress) => progress.rules)];
   const holds = (rule: Rule): boolean => format.samples.every((values) => ruleHolds(format, rule, values));
   const bounded = new Set<string>();
@@ -135,7 +135,7 @@ export function readRules(format: InferredFormat, statement: Statement): Reading
   const isUnread = (progress: Progress): boolean =>
     progress.failed ||
     progress.rules.some((rule) => misread.has(rule)) ||
-    (progress.binding && (!progress.touched || /\b(?:not|no|neither)\b/.test(progress.rest))) ||
+    (progress.binding && (!progress.touched || /\b(?:not|no|neither|first|last|except|but)\b/.test(progress.rest))) ||
     RESTRICTION.test(withoutAsides(progress));
   const understood = told.filter((progress) => progress.binding && !isUnread(progress));
   const unread = told.filter(

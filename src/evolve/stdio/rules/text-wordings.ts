@@ -1,8 +1,11 @@
 /** What texts are made of. */
 import { apply, constant, type Expression, variable } from "../expression.js";
+import { ONE_LETTER } from "../format/compound-words.js";
 import { INTEGER } from "../format/parse-input.js";
-import { type Rule, rulesOf, type Variable } from "../model.js";
+import { type Rule, rulesOf, type Variable, wordsIn } from "../model.js";
+import { NAME } from "../statement/math.js";
 import { allOf, isColumn, isText, limit, measureOf, type Phrase, type Wording } from "./phrase.js";
+import { variablesNamed } from "./resolve-names.js";
 import { subjectsOf } from "./subjects.js";
 
 function span(from: string, to: string): string {
@@ -66,7 +69,15 @@ function alphabet(phrase: Phrase): Rule[] | undefined {
   const subjects = subjectsOf({ ...phrase, match: start }, isText, true);
   if (!characters || /\bfirst \w+ (?:\w+ )*letters/.test(phrase.match[0])) return undefined;
   if (!subjects.length) return /digit|\d/.test(phrase.match[0]) ? [] : undefined;
-  return subjects.map(({ name }) => ({ kind: "alphabet", name, characters }));
+  // The letter of a square such as "e4" takes none of the digits that its sentence names.
+  const lettered = wordsIn(phrase.format.layout).flatMap(({ word }) =>
+    word.parts.flatMap((part) => ("name" in part && part.pattern === ONE_LETTER ? part.name : [])),
+  );
+  return subjects.map(({ name }) => ({
+    kind: "alphabet",
+    name,
+    characters: lettered.includes(name) ? characters.replace(/[^A-Za-z]/g, "") : characters,
+  }));
 }
 
 function oneOf(phrase: Phrase): Rule[] | undefined {
@@ -149,7 +160,14 @@ function sameLength(phrase: Phrase): Rule[] | undefined {
   return limit(phrase, lengthAt("i"), "=", lengthAt("i+1"));
 }
 
+function digitRange({ format, match: [, low = "", written = "", high = ""] }: Phrase): Rule[] | undefined {
+  const [name = ""] = variablesNamed(format, written);
+  const isDigits = format.variables.get(name)?.kind === "text" && written.includes("_");
+  return isDigits ? [{ kind: "alphabet", name, characters: span(low, high) }] : undefined;
+}
+
 export const CHOICE_WORDINGS: Wording[] = [
+  { pattern: new RegExp(String.raw`\b(\d) ?≤ ?(${NAME}) ?≤ ?(\d)\b(?![ ]?[*^])`, "g"), read: digitRange },
   {
     pattern: new RegExp(
       String.raw`(?:\b(?:is|are|be|equals?)(?: equal to| either| always)*(?: one of(?: the)?(?: following)?(?: \w+s\b)?)?:? |[=∈] \{? ?)(${LIST}) ?\}?`,

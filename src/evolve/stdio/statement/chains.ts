@@ -69,7 +69,9 @@ function readRun(text: string, start: number, isName: IsName): Chain | undefined
 /** A comma either lists terms that share their bounds, or ends one chain and starts the next. */
 function splitRun({ groups, signs, start, end }: Chain): Chain[] {
   const chains: Chain[] = [];
-  let current: Chain = { groups: [groups[0] as Term[]], signs: [], start, end };
+  const [opening = []] = groups;
+  // In "the number n, 1 ≤ n", the chain starts at the limit.
+  let current: Chain = { groups: [isConstant(opening.at(-1)) ? opening.slice(-1) : opening], signs: [], start, end };
   for (const [index, sign] of signs.entries()) {
     const group = groups[index + 1] as Term[];
     const next = groups[index + 2];
@@ -90,5 +92,6 @@ function cutPoint(current: Chain, group: Term[], next: Term[], signsLeft: number
   if (opensWithLimit && current.signs.length === 1) return undefined;
   // "1 ≤ k ≤ n, m ≤ 100" bounds both n and m.
   const closesWithLimit = isConstant(next[0]) && (signsLeft === 1 || next.length > 1);
-  return opensWithLimit && closesWithLimit ? undefined : 1;
+  const listed = group.every((term) => term === "..." || term.kind === "variable");
+  return opensWithLimit && closesWithLimit && listed ? undefined : 1;
 }
