@@ -9,7 +9,7 @@ const GIVEN_WORTH = 0.4;
 /** Copies of one behaviour: each must show a feature that the others lack, unless it was given. */
 const MAX_PER_SIGNATURE = 4;
 /** A whole program has fewer mutants for its size, so one signature hides more behaviours. */
-const STDIO_SIGNATURE_SHARE = 0.25;
+const STDIO_SIGNATURE_SHARE = 0.5;
 /** For giving each kind of printed answer, such as a rare YES, its share of the suite. */
 const ANSWER_WORTH = 2;
 const MAX_HEAVY = 3;

@@ -24,7 +24,7 @@ const DOUBTS = {
   zero: 0.6,
   below: 0.25,
   above: 0.3,
-  text: 0.35,
+  text: 0.45,
 };
 
 /** What a variable shows that the given tests lack, on a side where the statement does not vouch for it. */

@@ -1,4 +1,4 @@
-import { readStatement } from "./statement/sections.js";
+import { readStatement, splitSentences } from "./statement/sections.js";
 
 const WRITE = "(?:print|output|return|display|find|give|choose|report|construct|list|submit)";
 const ANSWERS = "(?:answers?|solutions?|outputs?|ways?|variants?|options?)";
@@ -25,7 +25,7 @@ export function severalAnswers(statement: string | undefined): string | undefine
   const { sentences, lines } = readStatement(statement ?? "");
   const candidates = [
     ...sentences.filter(({ section }) => section !== "input").map(({ text }) => text),
-    ...lines.examples,
+    ...lines.examples.flatMap(splitSentences),
   ];
   return candidates.find((text) => !SPELLING.test(text) && ALLOWANCES.some((pattern) => pattern.test(text)));
 }

@@ -241,6 +241,31 @@ const CASES: [string, WordingCase][] = [
     },
   ],
   [
+    "digits without spaces",
+    {
+      statement: drawn("N / A_{1,1}A_{1,2}\\dots A_{1,N} / \\vdots / A_{N,1}A_{N,2}\\dots A_{N,N}", [
+        "2\\leq N\\leq 9",
+        "0\\leq A_{i,j}\\leq 1",
+      ]),
+      samples: ["2 / 01 / 10"],
+      legal: ["2 / 11 / 11"],
+      illegal: ["2 / 12 / 11"],
+    },
+  ],
+  [
+    "an odd length",
+    {
+      statement: drawn("S", [
+        "S consists of lowercase English letters.",
+        "1 \\leq |S| \\leq 99",
+        "The length of S is odd.",
+      ]),
+      samples: ["abc"],
+      legal: ["a"],
+      illegal: ["ab"],
+    },
+  ],
+  [
     "a constraint that is not understood",
     {
       statement: drawn("N", ["1 \\leq N \\leq 10^9", "N can be written as a sum of two squares."]),

@@ -87,6 +87,27 @@ const CASES: [string, WordingCase][] = [
     },
   ],
   [
+    "words that only the story lists",
+    {
+      statement: prose(
+        "The only line contains the name of the season.",
+        "The year has winter, spring, summer and autumn.",
+      ),
+      samples: ["winter"],
+      legal: ["autumn"],
+      illegal: ["wintry"],
+    },
+  ],
+  [
+    "a chess square",
+    {
+      statement: prose("The only line contains the position of the knight.", "A knight stands on a chessboard."),
+      samples: ["b7"],
+      legal: ["h1"],
+      illegal: ["i1", "a9"],
+    },
+  ],
+  [
     "a line with spaces",
     {
       statement: prose(

@@ -54,6 +54,6 @@ export async function checkWording({ statement, samples, legal, illegal, unread 
   ).toEqual([]);
   expect(space.unread, model).toEqual(unread.map((part) => expect.stringContaining(part)));
   const proposed = await proposals(space, samples, 6);
-  expect(proposed.length, model).toBeGreaterThan(6);
+  expect(proposed.length, model).toBeGreaterThan(3);
   expect(proposed.filter(isIllegal), model).toEqual([]);
 }

@@ -11,7 +11,7 @@ type Read = { name: string } | { line: string } | { count: string | undefined; b
 
 const MAX_CODE = 50_000;
 const MAX_LAYOUTS = 48;
-const MAX_CALL_DEPTH = 3;
+const MAX_READS = 30;
 const READS_LINE = /\b(?:input|readline)\(\)/;
 
 const field = (node: Syntax, name: string): string => node.childForFieldName(name)?.text ?? "";
@@ -44,15 +44,17 @@ function readsIn(root: Syntax): Read[] {
       .map((node) => [bareName(field(node, "name") || field(node, "declarator")), node]),
   );
 
-  function visit(node: Syntax, depth: number): Read[] {
-    const inside = (): Read[] => partsOf(node).flatMap((part) => visit(part, depth));
+  const followed = new Map<string, Read[]>();
+
+  function visit(node: Syntax): Read[] {
+    const inside = (): Read[] => partsOf(node).flatMap(visit);
     if (node.type === "function_definition") return [];
     if (/^(?:for|while|for_range)_(?:statement|loop)$/.test(node.type)) {
       const body = node.childForFieldName("body");
       const header = node.text.slice(0, (body?.startIndex ?? 0) - node.startIndex);
       // `for _ in range(int(input()))` reads its own count.
       const own = READS_LINE.test(header) && /range/.test(header);
-      const reads = body ? visit(body, depth) : [];
+      const reads = body ? visit(body) : [];
       return reads.length ? [...(own ? [{ name: "t" }] : []), { count: own ? "t" : countIn(header), body: reads }] : [];
     }
     if (node.type === "assignment" && READS_LINE.test(field(node, "right")))
@@ -71,13 +73,18 @@ function readsIn(root: Syntax): Read[] {
         .slice(1)
         .map((name) => ({ name: bareName(name) }));
     if (called.endsWith(".append") && READS_LINE.test(node.text)) return pythonReads(called, node.text);
-    const body = depth < MAX_CALL_DEPTH ? functions.get(bareName(called))?.childForFieldName("body") : undefined;
-    return [...inside(), ...(body ? visit(body, depth + 1) : [])];
+    return [...inside(), ...readsOfFunction(bareName(called))].slice(0, MAX_READS);
   }
 
-  const reads = visit(root, 0);
-  const main = functions.get("main")?.childForFieldName("body");
-  return reads.length || !main ? reads : visit(main, 1);
+  function readsOfFunction(name: string): Read[] {
+    const body = functions.get(name)?.childForFieldName("body");
+    // The empty entry ends a recursion.
+    if (body && !followed.has(name)) followed.set(name, []).set(name, visit(body));
+    return followed.get(name) ?? [];
+  }
+
+  const reads = visit(root);
+  return reads.length ? reads : readsOfFunction("main");
 }
 
 /** Every layout that the reads may stand for, with each open length taken from a number read before it. */
@@ -97,9 +104,8 @@ function layoutsOf(reads: Read[], scalars: string[], looped: boolean): Node[][] 
   } else {
     const stated = countFrom(read.count, new Set(scalars));
     const cases = scalars.length === 1 && !later.length && read.body.some((inner) => !("name" in inner));
-    heads = (stated ? [stated] : counts()).flatMap((count) =>
-      layoutsOf(read.body, cases ? [] : scalars, !cases).map((body) => [{ ...loop(count, body), cases }]),
-    );
+    const bodies = layoutsOf(read.body, cases ? [] : scalars, !cases);
+    heads = (stated ? [stated] : counts()).flatMap((count) => bodies.map((body) => [{ ...loop(count, body), cases }]));
   }
   const tails = layoutsOf(later, "name" in read ? [...scalars, read.name] : scalars, looped);
   return heads.flatMap((head) => tails.map((tail) => [...head, ...tail])).slice(0, MAX_LAYOUTS);
@@ -111,6 +117,6 @@ export async function codeDrafts(references: readonly Program[]): Promise<Draft[
     readable.slice(0, 3).map(({ language, code }) => withSyntaxTree(language, code, readsIn)),
   );
   return reads
-    .flatMap((one) => layoutsOf(one.slice(0, 30), [], false))
+    .flatMap((one) => layoutsOf(one.slice(0, MAX_READS), [], false))
     .map((layout) => ({ ...emptyDraft("reference"), layout: structuredClone(layout) }));
 }

@@ -43,17 +43,19 @@ function repeatsLines({ body: [first] }: Loop): boolean {
   return first?.kind !== "choice" && first?.newLine === true;
 }
 
-/** A layout on one line, with `/` for a line break: `n m / m × (/ u v)`. */
+function showNode(node: Node): string {
+  if (node.kind === "choice")
+    return `{${[...node.options].map(([tag, body]) => `${tag}: ${showLayout(body)}`).join("; ")}}`;
+  if (node.kind === "word") return node.parts.map((part) => ("name" in part ? part.name : part.literal)).join("");
+  const times = node.cases ? "cases of" : repeatsLines(node) ? "lines of" : "×";
+  return `${showExpression(node.count, true)} ${times} (${showLayout(node.body)})`;
+}
+
+/** A layout on one line, with `/` for a line break: `n m / m lines of (u v)`. */
 export function showLayout(nodes: readonly Node[]): string {
-  const shown = nodes.map((node) => {
-    if (node.kind === "choice") {
-      return `{${[...node.options].map(([tag, body]) => `${tag}: ${showLayout(body)}`).join("; ")}}`;
-    }
-    const text =
-      node.kind === "loop"
-        ? `${showExpression(node.count, true)} × (${showLayout(node.body)})`
-        : node.parts.map((part) => ("name" in part ? part.name : part.literal)).join("");
-    return node.newLine && !(node.kind === "loop" && repeatsLines(node)) ? `/ ${text}` : text;
-  });
-  return shown.join(" ");
+  return nodes
+    .map((node, place) =>
+      place > 0 && node.kind !== "choice" && node.newLine ? `/ ${showNode(node)}` : showNode(node),
+    )
+    .join(" ");
 }

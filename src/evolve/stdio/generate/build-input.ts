@@ -130,7 +130,7 @@ export function buildValues(plan: Plan, source: Source, random: Random, size: nu
 
   function writeLoop(node: Loop, path: Path): boolean {
     const count = Number(evaluate(node.count, lookupIn(values, path))?.[0] ?? -1);
-    if (count < 0 || count * node.body.length > room || !writeEdges(node, path, count)) return false;
+    if (count < 0 || count * Math.max(1, node.body.length) > room || !writeEdges(node, path, count)) return false;
     const before = room;
     for (let turn = 0; turn < count; turn++) {
       if (!write(node.body, [...path, turn], count)) return false;

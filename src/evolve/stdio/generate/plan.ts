@@ -30,9 +30,7 @@ export interface Plan {
 }
 
 function graphsOf(model: Model): Plan["graphs"] {
-  const merged = new Map<string, RuleOf<"graph">>();
-  for (const rule of rulesOf(model.rules, "graph")) merged.set(rule.from, { ...merged.get(rule.from), ...rule });
-  return [...merged.values()].map((graph) => {
+  return rulesOf(model.rules, "graph").map((graph) => {
     const between = plainComparisons(model.rules).filter(
       ({ left, right }) =>
         left.kind === "variable" && left.name === graph.from && right.kind === "variable" && right.name === graph.to,

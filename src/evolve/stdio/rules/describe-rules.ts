@@ -64,7 +64,7 @@ export function isRangeRule(rule: Rule): boolean {
 
 export function describeModel(model: Model): string[] {
   return [
-    `format: ${showLayout(model.layout).replace(/^\/ /, "")}`,
+    `format: ${showLayout(model.layout)}`,
     ...[...model.variables.values()].map((one) => describeRange(model, one)),
     ...model.rules.filter((rule) => !isRangeRule(rule)).map(describeRule),
   ];

@@ -1,18 +1,18 @@
 /** Trees and graphs, given as a list of edges or of parents. */
 import { apply, constant, type Expression, plus, showExpression, variable } from "../expression.js";
 import type { InferredFormat } from "../format/infer-format.js";
-import { type GraphTraits, namesIn, type Rule, type RuleOf, rulesOf } from "../model.js";
+import { type GraphTraits, namesIn, type Rule, type RuleOf } from "../model.js";
 import { allOf, isColumn, isNumber, limit, type Phrase, type Wording } from "./phrase.js";
+import { plainComparisons } from "./ranges.js";
 
 const EDGE =
   "(?:edges?|roads?|bridges?|routes?|flights?|links?|connections?|paths?|tunnels?|corridors?|friendships?|pairs?)";
 
 /** The variable that a name stays under, through other columns if need be: the `n` of `u < v ≤ n`. */
 function ceilingOf(format: InferredFormat, rules: readonly Rule[], name: string, hops = 2): string | undefined {
-  for (const { any } of rulesOf(rules, "holds")) {
-    const [{ left, relation, right } = { left: undefined, relation: "", right: undefined }] = any;
-    if (left?.kind !== "variable" || left.name !== name || !/[<≤]/.test(relation)) continue;
-    const above = right?.kind === "apply" && right.operator === "-" ? right.operands[0] : right;
+  for (const { left, relation, right } of plainComparisons(rules)) {
+    if (left.kind !== "variable" || left.name !== name || !/[<≤]/.test(relation)) continue;
+    const above = right.kind === "apply" && right.operator === "-" ? right.operands[0] : right;
     const found = above?.kind === "variable" ? format.variables.get(above.name) : undefined;
     const ceiling =
       found && (!isColumn(found) ? found.name : hops ? ceilingOf(format, rules, found.name, hops - 1) : undefined);
@@ -21,11 +21,10 @@ function ceilingOf(format: InferredFormat, rules: readonly Rule[], name: string,
   return undefined;
 }
 
+type EdgeList = RuleOf<"graph"> & { count: Expression; others: string[] };
+
 /** The first two columns side by side that count up to the same variable, or else the first two of any table. */
-function edgeList({
-  format,
-  earlier,
-}: Phrase): (RuleOf<"graph"> & { count: Expression; others: string[] }) | undefined {
+function edgeList({ format, earlier }: Phrase): EdgeList | undefined {
   const numbers = [...format.variables.values()].filter(isNumber);
   const sideBySide = numbers.flatMap((from, index) => {
     const to = numbers[index + 1];
@@ -61,16 +60,18 @@ function graph(phrase: Phrase, traits: GraphTraits, weighted = false): Rule[] | 
   const { count, others, ...edges } = found;
   const story = phrase.statement.sentences.map((sentence) => sentence.text).join(" ");
   const directed =
-    /\b(?:directed|one-way|unidirectional|oriented)\b/i.test(story) && !/\b(?:undirected|bidirectional)/i.test(story);
-  const inRange = [edges.from, edges.to].flatMap((name) => [
+    traits.directed ??
+    (/\b(?:directed|one-way|unidirectional|oriented)\b/i.test(story) && !/\b(?:undirected|bidirectional)/i.test(story));
+  const implied = [edges.from, edges.to].flatMap((name) => [
     limit(phrase, variable(name), "≥", constant(edges.first)),
     limit(phrase, variable(name), "≤", plus(edges.vertices, edges.first - 1)),
   ]);
   const pairs = apply("*", edges.vertices, plus(edges.vertices, traits.noLoops ? -1 : 1));
-  if (traits.connected) inRange.push(limit(phrase, count, "≥", plus(edges.vertices, -1)));
-  if (traits.noRepeats) inRange.push(limit(phrase, count, "≤", directed ? pairs : apply("/", pairs, constant(2))));
+  if (traits.connected && directed) return undefined;
+  if (traits.connected) implied.push(limit(phrase, count, "≥", plus(edges.vertices, -1)));
+  if (traits.noRepeats) implied.push(limit(phrase, count, "≤", directed ? pairs : apply("/", pairs, constant(2))));
   if (weighted && !others[0]) return undefined;
-  return allOf([[{ ...edges, directed, ...traits, ...(weighted && { weight: others[0] }) }], ...inRange]);
+  return allOf([[{ ...edges, directed, ...traits, ...(weighted && { weight: others[0] }) }], ...implied]);
 }
 
 function tree(phrase: Phrase): Rule[] | undefined {

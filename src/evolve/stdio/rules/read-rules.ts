@@ -13,7 +13,7 @@ import type { Wording } from "./phrase.js";
 import { blank, type Progress } from "./progress.js";
 import { isBounded, statedRanges } from "./ranges.js";
 import { readFormulas } from "./read-formulas.js";
-import { ALPHABET_WORDING, CHOICE_WORDINGS, TEXT_WORDINGS } from "./text-wordings.js";
+import { ALPHABET_WORDING, CHOICE_WORDINGS, TEXT_WORDINGS, vocabularyRules } from "./text-wordings.js";
 
 const anyOf = (...sources: string[]): string => sources.join("|");
 
@@ -90,6 +90,13 @@ function mergeAlphabets(rules: Rule[]): Rule[] {
   return [...rules.filter((rule) => rule.kind !== "alphabet"), ...merged];
 }
 
+/** So are a graph's traits. */
+function mergeGraphs(rules: Rule[]): Rule[] {
+  const graphs = new Map<string, Rule>();
+  for (const rule of rulesOf(rules, "graph")) graphs.set(rule.from, { ...graphs.get(rule.from), ...rule });
+  return [...rules.filter((rule) => rule.kind !== "graph"), ...graphs.values()];
+}
+
 export function readRules(format: InferredFormat, statement: Statement): Reading {
   const all = statement.sentences.filter(({ text }) => !HARMLESS.test(text) || HAS_RANGE.test(text)).map(begin);
   const told = all.filter(
@@ -130,7 +137,7 @@ export function readRules(format: InferredFormat, statement: Statement): Reading
   }
   for (const progress of story) if (!NOT_A_FACT.test(progress.sentence.text)) readWordings(progress, GRAPH_WORDINGS);
 
-  const rules = mergeAlphabets(soFar());
+  const rules = [...mergeAlphabets(soFar()), ...vocabularyRules(format, statement, soFar())];
   const misread = new Set(rules.filter((rule) => !holds(rule)));
   const isUnread = (progress: Progress): boolean =>
     progress.failed ||
@@ -142,5 +149,5 @@ export function readRules(format: InferredFormat, statement: Statement): Reading
     (progress) => isUnread(progress) && !understood.some((other) => restates(other.sentence, progress.sentence)),
   );
   const kept = new Map(rules.filter((rule) => !misread.has(rule)).map((rule) => [describeRule(rule), rule]));
-  return { rules: [...kept.values()], unread: [...new Set(unread.map(({ sentence }) => sentence.text))] };
+  return { rules: mergeGraphs([...kept.values()]), unread: [...new Set(unread.map(({ sentence }) => sentence.text))] };
 }

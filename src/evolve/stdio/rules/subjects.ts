@@ -41,6 +41,16 @@ function namedGroups({ format, rest, match }: Phrase): Group[] {
   return groups;
 }
 
+/** The subject of a clause of its own: "...; n is odd" is about n, and not about all that the sentence brought in. */
+function ownSubject({ match, rest }: Phrase, named: Group[], declared: Group[]): Group | undefined {
+  const subject = named.findLast((group) => group.leads && group.at < match.index);
+  if (!subject || declared.some(({ at }) => at >= subject.at && at <= match.index)) return undefined;
+  const before = rest.slice(0, subject.at);
+  const opensClause = /[,;(] *$|\b(?:where|and|that) ["']?$| {3}$/.test(before);
+  const inDeclaration = /\b(?:integers|numbers) [^;(]*$/.test(before.replace(/.* {3}/, ""));
+  return opensClause && !inDeclaration ? subject : undefined;
+}
+
 /** Those that a pronoun or "all" points back to. */
 function unnamedSubjects(
   { format, statement, sentence, match, rest, binding, bounded }: Phrase,
@@ -77,18 +87,8 @@ export function subjectsOf(phrase: Phrase, fits: (one: Variable) => boolean, adj
     (one) => one.sentence === sentence && one.names.some((name) => format.variables.has(name)),
   );
   const named = namedGroups(phrase);
-  const subject = named.findLast((group) => group.leads && group.at < match.index);
-  // "...; n is odd" is about n, and not about all that the sentence has brought in.
-  const own =
-    subject &&
-    declared.every((one) => one.at > match.index || one.at < subject.at) &&
-    /[,;(] *$|\b(?:where|and|that) ["']?$| {3}$/.test(rest.slice(0, subject.at));
-  if (
-    own &&
-    (declared.length || !fitting(subject.names).length) &&
-    !/\b(?:integers|numbers) [^;(]*$/.test(rest.slice(0, subject.at).replace(/.* {3}/, ""))
-  )
-    return fitting(subject.names);
+  const subject = ownSubject(phrase, named, declared);
+  if (subject && (declared.length || !fitting(subject.names).length)) return fitting(subject.names);
 
   const groups = (declared.length ? declared : named).filter((group) => fitting(group.names).length);
   const before = groups.findLast((group) => group.at <= match.index);

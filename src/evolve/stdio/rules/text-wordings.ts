@@ -2,8 +2,9 @@
 import { apply, constant, type Expression, variable } from "../expression.js";
 import { ONE_LETTER } from "../format/compound-words.js";
 import { INTEGER } from "../format/parse-input.js";
-import { type Rule, rulesOf, type Variable, wordsIn } from "../model.js";
+import { type Format, type Rule, rulesOf, type Variable, wordsIn } from "../model.js";
 import { NAME } from "../statement/math.js";
+import type { Statement } from "../statement/sections.js";
 import { allOf, isColumn, isText, limit, measureOf, type Phrase, type Wording } from "./phrase.js";
 import { variablesNamed } from "./resolve-names.js";
 import { subjectsOf } from "./subjects.js";
@@ -166,6 +167,29 @@ function digitRange({ format, match: [, low = "", written = "", high = ""] }: Ph
   return isDigits ? [{ kind: "alphabet", name, characters: span(low, high) }] : undefined;
 }
 
+/**
+ * A text that nothing describes, and whose every given value the statement names, is one of a few words: those of the
+ * list that holds them, if there is one.
+ */
+export function vocabularyRules({ variables }: Format, { sentences }: Statement, earlier: readonly Rule[]): Rule[] {
+  const described = [...rulesOf(earlier, "alphabet"), ...rulesOf(earlier, "one-of")].map(({ name }) => name);
+  const story = sentences.map(({ text }) => text).join("\n");
+  const named = new Set(story.match(/\w+/g));
+  const lists = [...story.matchAll(new RegExp(String.raw`(?<!\w)${LIST}`, "g"))].map(([list]) => itemsOf(list));
+  return [...variables.values()].flatMap((one): Rule[] => {
+    const seen = [...new Set(one.seen.map(String))];
+    if (!isText(one) || described.includes(one.name) || !seen.every((value) => value.length > 1 && named.has(value)))
+      return [];
+    return [
+      {
+        kind: "one-of",
+        name: one.name,
+        values: lists.find((list) => seen.every((value) => list.includes(value))) ?? seen,
+      },
+    ];
+  });
+}
+
 export const CHOICE_WORDINGS: Wording[] = [
   { pattern: new RegExp(String.raw`\b(\d) ?≤ ?(${NAME}) ?≤ ?(\d)\b(?![ ]?[*^])`, "g"), read: digitRange },
   {
@@ -185,7 +209,7 @@ export const TEXT_WORDINGS: Wording[] = [
     read: (phrase) => (/leading|start|begin/.test(phrase.match[0]) ? noLeadingZero(phrase) : undefined),
     inAsides: true,
   },
-  { pattern: /(?<=\b(?:first|leading) (?:character|digit)\b.*)\bis not "?(?:0|zero)"?/gi, read: noLeadingZero },
+  { pattern: /\b(?:first|leading) (?:character|digit)\b.*\bis not "?(?:0|zero)"?/gi, read: noLeadingZero },
   { pattern: /\b(?:same|equal) lengths?\b|(?<=\blengths\b.*)\b(?:equal|the same)\b/gi, read: sameLength },
   {
     pattern: /\b(?:valid|correct)(?= time)|(?<=\btimes? (?:is|are) )(?:valid|correct)/gi,

@@ -32,7 +32,7 @@ function headingOf(line: string): { section: Section; rest: string } | undefined
   return section && { section, rest: rest.join(":").replace(/^[\s*=-]+$/, "") };
 }
 
-function splitSentences(line: string): string[] {
+export function splitSentences(line: string): string[] {
   return line
     .replace(/^\s*(?:[-*•]\s+|\d\) )/, "")
     .split(/(?<=[^.\s][.!?]|\.\))(?<!\b(?:i\.e|e\.g|i\. e|etc))\s+(?=[A-Z])/)
