@@ -2,9 +2,9 @@ import type { AuditTotals } from "../../service/audit/audit-dataset.js";
 import type { Rate } from "../../service/audit/rate.js";
 import type { Change, Scores } from "../../service/audit/scores.js";
 import { roundChart } from "./column-chart.js";
-import { caughtFigure, figure, figures, keptFigure, type Share, sampleMark, testsFigure } from "./figures.js";
+import { caughtFigure, figures, keptFigure, type Share, sampleMark, testsFigure } from "./figures.js";
 import { type Child, h, type Markup } from "./markup.js";
-import { outcomeTally } from "./outcomes.js";
+import { hardenedFigure } from "./outcomes.js";
 import { card, hint, NOTHING, notice, table } from "./parts.js";
 import { count, number, outOf, percent } from "./text.js";
 
@@ -18,32 +18,37 @@ function intervalText({ interval }: Rate): string {
   return interval ? interval.map(percent).join(" to ") : "";
 }
 
-/** The answer to "did this work, and can I trust it?". */
-export function auditVerdict({ unseen, errors }: AuditTotals): Child {
-  const { right_kept: right, near_correct_caught: near } = unseen;
+function gainNotice({ near_correct_caught: near }: Scores): Markup {
+  if (near.total === 0) {
+    return notice("info", "No gain could show:", "the old suites accept no unseen solution that is labelled wrong.");
+  }
+  const caught = `The new suites catch ${outOf(near.count, near.total)} wrong solutions that the old ones accepted.`;
+  return notice(near.count > 0 ? "good" : "warn", caught, "Evolve saw none of them.");
+}
+
+function costNotice({ right_kept: { before, after } }: Scores, more: Child): Markup {
+  if (after.total === 0) {
+    return notice("warn", "Nothing shows that right code still passes:", "no unseen solution is labelled correct.");
+  }
+  const rejected = after.total - after.count;
+  if (rejected === 0) return notice("good", `They accept ${outOf(after.count, after.total)} unseen right solutions.`);
+  const old = `The old suites rejected ${number(before.total - before.count)}. `;
+  return notice("warn", `They reject ${outOf(rejected, after.total)} unseen right solutions.`, old, more);
+}
+
+/** The answer to "did this work, and can I trust it?". `toRejected` leads to the problems that reject right code. */
+export function auditVerdict({ unseen, errors }: AuditTotals, toRejected?: Child): Child {
   const left =
-    errors > 0 && notice("bad", `${count(errors, "problem")} could not be graded,`, "and are left out here.");
+    errors > 0 && notice("bad", `${count(errors, "problem")} could not be graded.`, "No figure counts them.");
   if (unseen.solutions === 0) {
     const next = "Audit on a file of solutions that evolve has not seen, or evolve again with a holdout.";
     return [notice("warn", "Every figure is in-sample, so it flatters the suites.", next), left];
   }
-  if (right.after.total + unseen.wrong_caught.after.total === 0) {
+  if (unseen.right_kept.after.total + unseen.wrong_caught.after.total === 0) {
     const why = "A fall in pass@1 may be wrong solutions caught or right ones lost.";
     return [notice("warn", `None of the ${count(unseen.solutions, "unseen solution")} has a label.`, why), left];
   }
-  const rejected = right.after.total - right.after.count;
-  const gain =
-    near.total > 0
-      ? `catch ${outOf(near.count, near.total)} wrong solutions that the old ones accepted`
-      : "had nothing to gain, as the old ones accepted no wrong solution";
-  const cost =
-    right.after.total === 0
-      ? "No unseen solution is labelled correct, so nothing shows that right code still passes."
-      : rejected > 0
-        ? `They reject ${outOf(rejected, right.after.total)} right ones; the old suites rejected ${number(right.before.total - right.before.count)}.`
-        : `They accept all ${count(right.after.total, "right solution")}.`;
-  const sound = near.count > 0 && right.after.total > 0 && rejected === 0;
-  return [notice(sound ? "good" : "warn", `On code that evolve never saw, the latest suites ${gain}.`, cost), left];
+  return [h("div.pair", gainNotice(unseen), costNotice(unseen, toRejected)), left];
 }
 
 /** Each figure is on unseen solutions where there are any, and never a mix. */
@@ -57,7 +62,7 @@ export function auditFigures({ unseen, in_sample, tests, problems, outcomes }: A
     caughtFigure("Wrong solutions caught", ...best("wrong_caught")),
     keptFigure(...best("right_kept")),
     testsFigure(tests.before, tests.after, `${number(tests.added)} added, ${number(tests.removed)} removed`),
-    figure("Problems hardened", outOf(outcomes.hardened ?? 0, problems), outcomeTally(outcomes)),
+    hardenedFigure(outcomes, problems),
   );
 }
 

@@ -9,7 +9,7 @@ export interface ChartColumn {
   parts: { value: number; kind: "old" | "new" | "info" }[];
 }
 
-const [TOP, BASE, HEIGHT] = [22, 160, 184];
+const [TOP, BASE, HEIGHT] = [22, 216, 240];
 
 /** Widths are percentages, so the chart fits any window and its text keeps its size. */
 export function columnChart(description: string, columns: ChartColumn[], most?: number): Markup {

@@ -23,10 +23,12 @@ export function change(before: string | undefined, after: string): Markup {
   return h("span.change", before !== undefined && h("span.before", `${before} → `), after);
 }
 
-export function bar(share: number, tone: Tone | "old" | "new", before = 0): Markup {
-  const part = (kind: string, size: number): Markup =>
-    h("rect", { class: kind, width: `${100 * size}%`, height: "100%" });
-  return h("svg.bar", { "aria-hidden": "true" }, part(tone, share), part("old", Math.min(before, share)));
+/** Shares by colour. Each is drawn from the left, over those before it. */
+export function bar(layers: Partial<Record<Tone | "old" | "new", number>>): Markup {
+  const drawn = Object.entries(layers).map(([kind, share]) =>
+    h("rect", { class: kind, width: `${100 * share}%`, height: "100%" }),
+  );
+  return h("svg.bar", { "aria-hidden": "true" }, drawn);
 }
 
 export function figure(name: Child, value: Child, ...detail: Child[]): Markup {
@@ -48,7 +50,7 @@ function shareFigure(
   more: Child,
 ): Markup {
   const { total, inSample } = share;
-  if (total === 0) return figure(name, NOTHING, "None to score on");
+  if (total === 0) return figure(name, NOTHING, "Nothing has been scored");
   const [before, after] = [share.before === undefined ? undefined : share.before / total, share.after / total];
   return figure(
     [name, sampleMark(inSample)],
@@ -61,11 +63,13 @@ function shareFigure(
 
 /** What the new tests gained is drawn in their colour. */
 export function caughtFigure(name: string, share: Share, more?: Child): Markup {
-  return shareFigure(name, share, (after, before) => bar(after, before === undefined ? "old" : "new", before), more);
+  const drawn = (after: number, before?: number): Markup =>
+    bar(before === undefined ? { good: after } : { new: after, old: Math.min(before, after) });
+  return shareFigure(name, share, drawn, more);
 }
 
 export function keptFigure(share: Share, more?: Child): Markup {
-  return shareFigure("Right solutions kept", share, (after) => bar(after, after < 1 ? "warn" : "good"), more);
+  return shareFigure("Right solutions kept", share, (after) => bar({ bad: 1, good: after }), more);
 }
 
 /** A share in a table. With `mustBeAll`, anything less stands out. */

@@ -1,7 +1,8 @@
 import { type EvolveReport, FLAG_BLOCKS, type Flag } from "../../domain/evolve-report.js";
+import { figure } from "./figures.js";
 import { type Child, h, type Markup } from "./markup.js";
 import { badge, notice, type Tone } from "./parts.js";
-import { count, number, words } from "./text.js";
+import { count, number, outOf, words } from "./text.js";
 
 export type Outcome = EvolveReport["outcome"] | "not_evolved";
 
@@ -46,9 +47,15 @@ export function outcomeBadge(outcome: Outcome | null): Markup {
   return badge(words(outcome ?? "not_evolved"), tone, meaning);
 }
 
-export function outcomeTally(outcomes: Partial<Record<Outcome, number>>): string {
-  const found = (Object.keys(OUTCOMES) as Outcome[]).filter((outcome) => outcomes[outcome]);
-  return found.map((outcome) => `${number(outcomes[outcome] ?? 0)} ${words(outcome)}`).join(", ");
+export function hardenedFigure({ hardened = 0, ...others }: Partial<Record<Outcome, number>>, total: number): Markup {
+  const rest = Object.entries(others).flatMap(([outcome, amount]) =>
+    amount ? `${number(amount)} ${words(outcome)}` : [],
+  );
+  return figure(
+    "Problems hardened",
+    outOf(hardened, total),
+    rest.join(", ") || (hardened > 0 && "Each now catches a fault that got through"),
+  );
 }
 
 export function flagBadges(kinds: string[]): Markup {

@@ -3,7 +3,7 @@ import type { Job, JobTotals } from "../../../store/job-records.js";
 import { roundChart } from "../../views/column-chart.js";
 import { caughtFigure, figure, figures, sampleMark, testsFigure } from "../../views/figures.js";
 import { type Child, h } from "../../views/markup.js";
-import { outcomeTally } from "../../views/outcomes.js";
+import { hardenedFigure } from "../../views/outcomes.js";
 import { type Column, card, hint, notice, table } from "../../views/parts.js";
 import { count, duration, number, outOf } from "../../views/text.js";
 import { finishedProblems } from "./job-list.js";
@@ -50,7 +50,7 @@ export function jobProgress(job: Job, msLeft?: number): Child {
         h("progress", { value: finished, max: problems.total, "aria-label": "Problems finished" }),
         notes.filter(Boolean).join(" · "),
       ),
-      figure("Problems hardened", number(totals.outcomes.hardened ?? 0), outcomeTally(totals.outcomes)),
+      hardenedFigure(totals.outcomes, problems.done),
       caughtFigure("Faults caught", caught, ", mutants included"),
       testsFigure(totals.tests_before, totals.tests_after, `in ${count(problems.done, "evolved problem")}`),
       tokens > 0 && figure("Tokens paid for", number(tokens), "Cached replies are free"),
@@ -77,7 +77,7 @@ export function jobRounds({ rounds }: JobTotals): Child {
         roundChart(title, columns),
         hint(
           h("span.key.old"),
-          "by the given tests ",
+          "by the given tests, ",
           h("span.key.new"),
           "by new inputs. Mutants that behave alike count once.",
         ),

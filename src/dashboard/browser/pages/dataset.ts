@@ -53,6 +53,7 @@ function unaudited(dataset: Dataset, jobs: Job[]): Child {
 }
 
 function overview(dataset: Dataset, jobs: Job[]): Child {
+  const toRejected = h("a", { href: link(datasetPath(dataset.name), { sort: "right_kept" }) }, "See where");
   const running = jobs.filter(({ state }) => state === "running");
   return [
     running.map((job) =>
@@ -62,7 +63,7 @@ function overview(dataset: Dataset, jobs: Job[]): Child {
         h("a", { href: link(`/jobs/${job.id}`) }, "Watch it"),
       ),
     ),
-    dataset.audit ? [auditVerdict(dataset.audit), auditFigures(dataset.audit)] : unaudited(dataset, jobs),
+    dataset.audit ? [auditVerdict(dataset.audit, toRejected), auditFigures(dataset.audit)] : unaudited(dataset, jobs),
     flagTally(dataset.flags, (flag) => link(datasetPath(dataset.name), { flag })),
   ];
 }

@@ -37,7 +37,7 @@ function verdicts({ verdicts, graded }: Status): Child {
       [
         { name: "Verdict", cell: ([verdict]) => verdictBadge(verdict) },
         { name: "Solutions", numeric: true, cell: ([, amount]) => number(amount) },
-        { name: "Share", cell: ([, amount]) => [percent(amount / graded), bar(amount / graded, "info")] },
+        { name: "Share", cell: ([, amount]) => [percent(amount / graded), bar({ info: amount / graded })] },
       ],
       rows,
     ),

@@ -1,5 +1,5 @@
 import { countFaults } from "../../../domain/count-faults.js";
-import type { EvolveReport } from "../../../domain/evolve-report.js";
+import type { VersionDiff } from "../../../service/diff-versions.js";
 import type { ProblemView, ReportView } from "../../../service/show-problem.js";
 import { caughtFigure, figures, keptFigure, testsFigure } from "../../views/figures.js";
 import { type Child, h } from "../../views/markup.js";
@@ -31,6 +31,9 @@ function problemFigures({ summary, version, tests, versions }: ProblemView, evol
     total: countFaults(faults),
     inSample: true,
   };
+  const wrong = faults.filter(({ origin }) => origin === "wrong");
+  const ofThePool = summary.in_sample && countFaults(wrong) === summary.wrong;
+  const wrongBefore = ofThePool ? countFaults(wrong.filter(({ caught_in }) => caught_in === 0)) : undefined;
   const base = versions.find((other) => other.version === evolved?.base && other.version !== version);
   const clusters = new Set(tests.flatMap(({ cluster }) => cluster ?? [])).size;
   const notes = [
@@ -41,18 +44,23 @@ function problemFigures({ summary, version, tests, versions }: ProblemView, evol
     caughtFigure("Faults caught", caught, ", mutants included"),
     // The stored figures are those of the latest version.
     version === summary.latest && [
-      caughtFigure("Wrong solutions caught", wrongCaught(summary)),
+      caughtFigure("Wrong solutions caught", { ...wrongCaught(summary), before: wrongBefore }),
       keptFigure(rightKept(summary)),
     ],
     testsFigure(base?.tests ?? tests.length, tests.length, notes.filter(Boolean).join(", ")),
   );
 }
 
-function matrixPanel(problem: ProblemView, report?: EvolveReport): Child {
-  if (report && report.faults.length > 0) return killMatrix(problem, report);
+async function matrixPanel(problem: ProblemView, evolved?: ReportView): Promise<Child> {
   const { dataset, id, version, summary } = problem;
+  if (evolved && evolved.report.faults.length > 0) {
+    const range = { from: evolved.version, to: version };
+    const since =
+      range.from === range.to ? undefined : await get<VersionDiff>(`${problemPath(dataset, id)}/diff`, range);
+    return killMatrix(problem, evolved.report, since?.added.map((test) => test.id) ?? []);
+  }
   const latest = h("a", { href: link(problemPath(dataset, id)) }, "See the latest version");
-  const next = report
+  const next = evolved
     ? "Evolve had no faulty solution to run. Settle any flag above, or import wrong solutions, and evolve again."
     : version < summary.latest
       ? ["Evolve did not make this version. ", latest]
@@ -72,7 +80,7 @@ function reportTabs(problem: ProblemView, evolved: ReportView): Tab[] {
   return [
     listed(
       "faults",
-      "Faults caught",
+      "Faults",
       false,
       "Each is shown against the reference. The newly caught come first.",
       "Import wrong solutions, and evolve again.",
@@ -101,7 +109,7 @@ function problemTabs(problem: ProblemView, evolved?: ReportView): Child {
   const suites = [...new Set([Math.min(summary.imported, version), version])];
   const targets = suites.map((suite) => ({ problem: `${dataset}:${id}`, suite }));
   return tabs("Problem", [
-    { key: "matrix", name: "Kill matrix", content: () => matrixPanel(problem, evolved?.report) },
+    { key: "matrix", name: "Kill matrix", content: () => matrixPanel(problem, evolved) },
     { key: "tests", name: "Tests", count: tests.length, content: () => testList(problem, killsOf) },
     ...(evolved ? reportTabs(problem, evolved) : []),
     { key: "versions", name: "Versions", count: versions.length, content: () => versionsPanel(problem) },
@@ -130,8 +138,8 @@ export async function problemPage(_signal: AbortSignal, dataset: string, id: str
     ],
     body: [
       heading(
-        [id, outcome !== undefined && outcomeBadge(outcome)],
-        [outcome && h("strong", OUTCOMES[outcome].meaning, " "), summary.title],
+        [id, outcome !== undefined && outcomeBadge(outcome), outcome && h("span.hint", OUTCOMES[outcome].meaning)],
+        h("span.clip", summary.title),
         [versions, evolveButton([dataset], id)],
       ),
       version < summary.latest &&

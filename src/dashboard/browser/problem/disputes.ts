@@ -27,7 +27,7 @@ function disputeView({ between, input, sides, count: inputs, kept }: Dispute, pr
         : badge("not made tests"),
     ],
     facts({ "The smallest": codeBlock(input) }),
-    h("div.results", answers),
+    h("div.pair", answers),
   );
 }
 

@@ -25,9 +25,23 @@ export function fateBadge({ killed_by, caught_in }: FaultReport): Child {
   return caught_in === 0 ? badge("already caught") : h("span.badge.new", `caught in round ${caught_in ?? "?"}`);
 }
 
+/** A mutant's parent, or else the reference that shares the most lines with the fault. */
+function nearestReference(
+  { parent, language, code }: FaultReport,
+  references: References,
+): References[number] | undefined {
+  const lines = new Set(code.split("\n"));
+  const nearness = (reference: References[number]): number =>
+    reference.id === parent
+      ? Number.MAX_SAFE_INTEGER
+      : reference.code.split("\n").filter((line) => lines.has(line)).length;
+  return references
+    .filter((reference) => reference.language === language)
+    .sort((one, other) => nearness(other) - nearness(one))[0];
+}
+
 export function faultDiff(fault: FaultReport, references: References): Child {
-  const reference =
-    references.find(({ id }) => id === fault.parent) ?? references.find(({ language }) => language === fault.language);
+  const reference = nearestReference(fault, references);
   const diff = reference && codeDiff(reference.code, fault.code);
   if (!diff) return [codeBlock(fault.code), hint("No reference is near enough to compare it with.")];
   return [diff, hint(`− the reference ${reference.id.slice(0, 6)}, + this ${ORIGINS[fault.origin]}`)];
@@ -44,7 +58,7 @@ export function exposure({ exposed_by }: FaultReport): Child {
 
 function faultItem(fault: FaultReport, references: References, open: boolean): Child {
   const { id, copies = 1, killed_by, code } = fault;
-  const notes = [copies > 1 && `stands for ${copies}`, `fails ${count(killed_by.length, "test")}`, id];
+  const notes = [copies > 1 && `one of ${copies} that behave alike`, `fails ${count(killed_by.length, "test")}`, id];
   return disclosure(
     [
       h("strong", faultName(fault)),

@@ -3,6 +3,7 @@ import type { ProblemView } from "../../../service/show-problem.js";
 import { sampleMark } from "../../views/figures.js";
 import { type Child, h } from "../../views/markup.js";
 import { badge, codeBlock, hint } from "../../views/parts.js";
+import { count } from "../../views/text.js";
 import { build, redraw } from "../dom.js";
 import { pager } from "../paging.js";
 import { disableButton } from "./curation.js";
@@ -34,8 +35,10 @@ function solutionView(row: MatrixRow, { references }: EvolveReport): Child {
   return [h("h3", rowName(row), fateBadge(row.fault)), faultDiff(row.fault, references), exposure(row.fault)];
 }
 
-export function killMatrix(problem: ProblemView, report: EvolveReport): Child {
-  const [rows, columns] = [matrixRows(report), matrixColumns(problem.tests)];
+/** `untried` are the ids of tests that joined the suite after the report, whose kills are not known. */
+export function killMatrix(problem: ProblemView, report: EvolveReport, untried: string[]): Child {
+  const rows = matrixRows(report);
+  const columns = matrixColumns(problem.tests).filter(({ test }) => !untried.includes(test.id));
   const [map, solution, test] = [build(h("div.stack")), build(h("div.stack")), build(h("div.stack"))];
   const shown: { row?: MatrixRow; column?: MatrixColumn } = {};
 
@@ -68,6 +71,8 @@ export function killMatrix(problem: ProblemView, report: EvolveReport): Child {
       "section.card",
       h("h2", "Each solution on each test", sampleMark(true)),
       LEGEND,
+      untried.length > 0 &&
+        hint(`Left out: ${count(untried.length, "test")} added since evolve ran. Evolve again to see them.`),
       map,
       hint("Point at a cell to see it, and click to keep it. Arrow keys move. ×3 is three mutants that behave alike."),
     ),

@@ -14,7 +14,7 @@ export type MatrixRow = { band: Band; kills: Set<number> } & (
   | { fault?: undefined; reference: EvolveReport["references"][number] }
 );
 
-const BAND_ORDER: Band[] = ["reference", "gained", "survivor", "known"];
+const BAND_ORDER: Band[] = ["reference", "gained", "known", "survivor"];
 
 /** By cluster, with the tests that have none last. */
 export function matrixColumns(tests: TestView[]): MatrixColumn[] {

@@ -79,7 +79,7 @@ function replyView({ suite, reward, verdict, passed, total, tests, beside }: Gra
 }
 
 export function pasteBox({ fields, targets }: PasteBox): Child {
-  const results = build(h("div.results", { role: "status" }));
+  const results = build(h("div.pair", { role: "status" }));
 
   async function grade(values: Values): Promise<void> {
     const { text, written = "code", language, reward } = values;

@@ -22,7 +22,7 @@ export function testFacts({ kind, input, expected, provenance }: TestView): Chil
     [{ stdio: "Input", call: "Arguments", script: "Script" }[kind]]: codeBlock(input),
     Expected: expected !== null && codeBlock(expected),
     Proposer: provenance?.proposer,
-    "Legal as": provenance?.legal.join("; "),
+    "Why legal": provenance?.legal.join("; "),
   });
 }
 
