@@ -24,6 +24,7 @@ class CallCases:
     def run(self, case: list[Any]) -> Outcome:
         program, namespace = self._program, self._reused
         if self._touches_streams:
+            streams.release()
             streams.set_input(b"")
             streams.reopen()
         program.reset()
@@ -33,7 +34,8 @@ class CallCases:
                 self._consider_reuse(namespace)
             args, kwargs = case
             result = find_entry_point(namespace, self._entry_point)(*args, **kwargs)
-            outcome = {"status": "ok", "value": tag(result)}
+            outcome: Outcome = {"status": "ok"}
+            outcome["value"] = tag(result, outcome)
         except BaseException as error:
             outcome = failure(error)
         if program.probe:

@@ -7,6 +7,8 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
+from . import nodes
+
 # As with `from ... import *` in this order: a later module wins a name. Builtins win over all.
 _STARRED = ["string", "re", "collections", "heapq", "bisect", "copy", "math", "random", "itertools", "functools"]
 _STARRED += ["operator", "typing"]
@@ -24,6 +26,7 @@ _ON_DEMAND = {
     "dataclasses": "dataclass",
     "queue": "Queue PriorityQueue",
     "enum": "Enum",
+    nodes.__name__: "ListNode TreeNode",
     "sortedcontainers": "SortedList SortedDict SortedSet",
 }
 

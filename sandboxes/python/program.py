@@ -71,8 +71,19 @@ class Program:
     def load(self) -> dict[str, Any]:
         """Runs a solution as an imported module, so its main block stays out of the way."""
         namespace = self.new_module("solution")
-        exec(self.code, namespace)
+        try:
+            exec(self.code, namespace)
+        except (EOFError, IndexError, ValueError, StopIteration, SystemExit) as error:
+            if not self._ends_a_driver(error):
+                raise
         return namespace
+
+    def _ends_a_driver(self, error: BaseException) -> bool:
+        """Code that lacks a main guard finds no input to read, or exits as `unittest.main()` does."""
+        names = self.bytecode.names
+        if isinstance(error, SystemExit):
+            return {"unittest", "main"} <= names
+        return isinstance(error, EOFError) or "stdin" in names
 
 
 def find_entry_point(namespace: dict[str, Any], name: str) -> Any:

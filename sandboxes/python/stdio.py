@@ -49,6 +49,7 @@ class StdioCases:
         # A file that the program never closed is flushed when it is freed.
         namespace.clear()
         if self._makes_streams:
+            streams.release()
             gc.collect()
         if program.probe:
             program.probe.finish(outcome)

@@ -52,6 +52,11 @@ def reopen(with_stderr: bool = True) -> None:
         streams["stderr"] = streams["__stderr__"] = _open_text(2)
 
 
+def release() -> None:
+    """Lets go of streams that the program opened itself. Freed later, they would close the next case's files."""
+    sys.stdin, sys.stdout, sys.stderr = sys.__stdin__, sys.__stdout__, sys.__stderr__
+
+
 def flush() -> None:
     for stream in (sys.stdout, sys.__stdout__, sys.stderr):
         try:

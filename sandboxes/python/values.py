@@ -9,6 +9,8 @@ from collections.abc import Callable
 from json.encoder import c_make_encoder, encode_basestring_ascii  # type: ignore[attr-defined]
 from typing import Any
 
+from .stand_ins import plain_form
+
 MAX_DEPTH = 200
 _SAFE = 2**53 - 1
 _AS_THEY_ARE = frozenset({str, bool, type(None)})
@@ -89,40 +91,45 @@ def scalar(value: Any) -> Any:
     return NotImplemented
 
 
-def _items(items: list[Any], depth: int) -> list[Any]:
-    return items if is_bare(items) else [tag(item, depth + 1) for item in items]
+def _items(items: list[Any], depth: int, notes: dict[str, Any]) -> list[Any]:
+    return items if is_bare(items) else [tag(item, notes, depth + 1) for item in items]
 
 
 def _is_plain_key(key: Any) -> bool:
     return type(key) is str and not (key.startswith("$") or (key.isascii() and key.isdigit()) or key == "__proto__")
 
 
-def tag(value: Any, depth: int = 0) -> Any:
-    """Reduces a result to plain data. Raises `RecursionError` where it nests too deeply, or holds itself."""
+def tag(value: Any, notes: dict[str, Any], depth: int = 0) -> Any:
+    """Reduces a result to plain data. Raises `RecursionError` where it nests too deeply, or holds itself.
+
+    Sets `loose` in `notes` where Python's own `==` would tell the result from that data.
+    """
     kind = type(value)
     if kind in _AS_THEY_ARE or (kind is int and -_SAFE <= value <= _SAFE):
         return value
     if depth > MAX_DEPTH:
         raise RecursionError(f"the result nests deeper than {MAX_DEPTH} levels")
     if issubclass(kind, list):
-        return _items(list.copy(value), depth)
+        return _items(list.copy(value), depth, notes)
     if issubclass(kind, tuple):
-        return {"$tuple": _items(list(tuple.__iter__(value)), depth)}
+        return {"$tuple": _items(list(tuple.__iter__(value)), depth, notes)}
     if issubclass(kind, dict):
-        entries = [(tag(key, depth + 1), tag(item, depth + 1)) for key, item in dict.items(value)]
+        entries = [(tag(key, notes, depth + 1), tag(item, notes, depth + 1)) for key, item in dict.items(value)]
         return dict(entries) if all(_is_plain_key(key) for key, _ in entries) else {"$dict": entries}
     for base, name in _SETS:
         if issubclass(kind, base):
-            return {name: _items(list(base.__iter__(value)), depth)}
+            return {name: _items(list(base.__iter__(value)), depth, notes)}
     plain = scalar(value)
     if plain is not NotImplemented:
         return plain
     if kind is bytearray:
         return scalar(bytes(value))
-    numpy = sys.modules.get("numpy")
-    if numpy and issubclass(kind, numpy.ndarray):
-        return tag(numpy.ndarray.tolist(value), depth + 1)
-    return {"$object": type_name(kind)}
+    form = plain_form(value)
+    if form is None:
+        return {"$object": type_name(kind)}
+    if not form[1]:
+        notes["loose"] = True
+    return tag(form[0], notes, depth + 1)
 
 
 def type_name(kind: type) -> str:

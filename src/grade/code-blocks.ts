@@ -10,7 +10,7 @@ const THINK_OPENER = /^[ \t]{0,8}<(think|thinking|reasoning)>/gm;
 const THINK_TAG = /(["'`]?)<(\/?)(?:think|thinking|reasoning)>/;
 const FINAL_CHANNEL = "<|channel|>final<|message|>";
 const END_OF_TURN = /(?:<\|\w{1,20}\|>|<\/s>|<｜end▁of▁sentence｜>|<end_of_turn>|<eos>)$/;
-const ANSWER_TAG = /^<\/?(?:answer|solution|code)>|<\/(?:answer|solution|code)>$/gm;
+const ANSWER_TAG = /^<\/?(?:answer|solution|code)>|<\/(?:answer|solution|code)>$|^\[\/?PYTHON\]$/gm;
 const FENCE = /(?:^ *(~{3,})|(`{3,})) ?([\w+#]*)([^`]*)$/;
 const FENCE_LINE_LIMIT = 200;
 

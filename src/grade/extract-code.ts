@@ -24,6 +24,9 @@ const CODE_START =
   /^(?:\s+[^\s*\d-]|(?:def|class|import|from|function|const|let|var|return|for|if|while)\b|#include|@)/;
 const CODE_SIGN = /[=({;]|\b(?:return|import|pass)\b/;
 const SENTENCE = /^(?:\*\*)?[A-Z][a-z']*[,!]?(?: [^\s=]+)*[.:!?](?:\*\*)?$/;
+/** A bullet, or three words in a row, whatever signs follow. */
+const PROSE_START = /^(?:[-*] |[A-Z][a-z']+,? (?!(?:if|in|is|and|or|not) )[a-z]+ [a-zA-Z`].*[^;{]$)/;
+const CONSTANT = /^(?:const )?([A-Z][A-Z\d_]*) *= (?!.*(?:input|stdin|read))/;
 const IMPORT = /^(?:import|from) /;
 const CALL = /(?<![\w.$])([\w$]{1,200})\(/g;
 
@@ -32,7 +35,7 @@ function isBlank(line: string): boolean {
 }
 
 function isProse(line: string): boolean {
-  return isBlank(line) || (line.length < 2000 && SENTENCE.test(line.trimEnd()));
+  return isBlank(line) || (line.length < 2000 && (SENTENCE.test(line.trimEnd()) || PROSE_START.test(line.trimEnd())));
 }
 
 function startsAsCode(lines: string[]): boolean {
@@ -61,25 +64,36 @@ function isBody({ lines }: Block, { language, entryPoint }: ExtractContext): boo
   return !declares && lines.some((line) => /\breturn\b/.test(line));
 }
 
-/** The last block that reads or prints, and is not an example that calls what an earlier block defined. */
+/** The last block that reads or prints, and neither calls what an earlier block defined nor merely quotes it. */
 function lastProgram(blocks: Block[], language: Language): Block | undefined {
   const earlier = new Set<string>();
   let found: Block | undefined;
+  let foundLines = new Set<string>();
   for (const block of blocks) {
     const text = block.lines.join("\n");
     const own = new Set(definedNames(block, language));
     const borrows = [...text.matchAll(CALL)].some(([, name = ""]) => earlier.has(name) && !own.has(name));
     const reads = /\binput\(|\bstdin\b|\breadFileSync\b/.test(text);
-    if (READS_OR_PRINTS[language].test(text) && (reads || !borrows || !found)) found = block;
+    const lines = block.lines.map((line) => line.trim());
+    const quotes = language !== "cpp" && lines.every((line) => line === "" || foundLines.has(line));
+    if (READS_OR_PRINTS[language].test(text) && (reads || !(borrows || quotes) || !found)) {
+      [found, foundLines] = [block, new Set(lines)];
+    }
     for (const name of own) earlier.add(name);
   }
   return found;
 }
 
+function isSignature({ lines }: Block): boolean {
+  const [only, second] = lines.filter((line) => !isBlank(line));
+  return second === undefined && /[:{]$/.test(only?.trimEnd() ?? "");
+}
+
 function chooseBlock(blocks: Block[], context: ExtractContext): Block | undefined {
   const { language, entryPoint, prompt } = context;
   if (blocks.length <= 1) return blocks[0];
-  const answers = (block: Block): boolean => definedNames(block, language).includes(entryPoint ?? "");
+  const answers = (block: Block): boolean =>
+    definedNames(block, language).includes(entryPoint ?? "") && !isSignature(block);
   const binds = (block: Block): boolean => block.lines.some((line) => topLevelName(line, language) === entryPoint);
   const chosen = entryPoint
     ? (blocks.findLast(answers) ??
@@ -96,11 +110,15 @@ function supportingBlocks(blocks: Block[], chosen: Block, language: Language): B
   const lacking = new Set([...chosen.lines.join("\n").matchAll(CALL)].map(([, name = ""]) => name));
   for (const name of own) lacking.delete(name);
   const words = new Set(chosen.lines.join("\n").split(/\W+/));
+  for (const word of words) if (/^[A-Z][A-Z\d_]*$/.test(word)) lacking.add(word);
+  for (const line of chosen.lines) lacking.delete(topLevelName(line, language) ?? "");
   const supports = (block: Block): boolean => {
     const top = block.lines.filter(
       (line) => !isBlank(line) && indentOf(line) === 0 && !/^(?:[#@})]|\/[/*])/.test(line),
     );
-    const names = top.filter((line) => !IMPORT.test(line)).map((line) => definedName(line, language));
+    const names = top
+      .filter((line) => !IMPORT.test(line))
+      .map((line) => definedName(line, language) ?? CONSTANT.exec(line)?.[1]);
     if (block === chosen || names.some((name) => name === undefined || own.has(name))) return false;
     if (names.length === 0) return top.some((line) => words.has(line.trim().split(/\W/).at(-1) || " "));
     const needed = names.filter((name) => lacking.delete(name ?? "")).length > 0;

@@ -29,6 +29,7 @@ export function caseOf(test: Test): Case {
 function matches(test: Test, outcome: Outcome, compare: Suite["compare"], language?: Language): boolean {
   if ("script" in test) return true;
   if ("input" in test) return sameOutput(outcome.stdout ?? "", test.output, compare);
+  if (outcome.loose && test.match === "python") return false;
   const comparison = { match: test.match, tolerance: compare?.float_tolerance, language };
   return outcome.value !== undefined && sameValue(outcome.value, test.expected, comparison);
 }

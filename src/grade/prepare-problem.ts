@@ -3,7 +3,8 @@ import { LIMITS } from "../domain/limits.js";
 import { type Compare, type InlineProblem, isStdio } from "../domain/problem.js";
 import type { Language } from "../domain/program.js";
 import type { Test } from "../domain/test.js";
-import { type ScriptContext, type Split, splitScript } from "./scripts/split-script.js";
+import { splitInTurn } from "./scripts/split-in-turn.js";
+import type { ScriptContext, Split } from "./scripts/split-script.js";
 import { compareFromStatement } from "./statement-compare.js";
 import { withSyntaxTree } from "./syntax.js";
 
@@ -45,7 +46,7 @@ async function splitTests(tests: Test[], context: ScriptContext): Promise<{ test
       continue;
     }
     const { script, beside, ...notes } = test;
-    const split: Split = await splitScript(script, context).catch((error: unknown) => {
+    const split: Split = await splitInTurn(script, context).catch((error: unknown) => {
       throw error instanceof NearmissError
         ? new NearmissError(error.code, `tests[${at}].script: ${error.message}`)
         : error;

@@ -59,10 +59,20 @@ function indentBody(body: string, indent: number): string {
   return lines.map((line, at) => (everyLine || at === firstAt ? pad + line : line)).join("\n");
 }
 
+/** Moves a body that is indented by a tab, or by too few spaces, to where the prompt's docstring stands. */
+function alignBody(body: string, prompt: string): string {
+  const wanted = /^( +)r?["']{3}/m.exec(prompt.slice(prompt.lastIndexOf("def ")))?.[1];
+  const given = /^([ \t]*)[^\s#]/m.exec(body)?.[1];
+  if (!wanted || !given || given.length >= wanted.length) return body;
+  // A tokenizer may swallow one space, of the first line only.
+  const firstOnly = given.length === wanted.length - 1 && body.includes(`\n${wanted}`);
+  return body.replace(new RegExp(`^${given}`, firstOnly ? "m" : "gm"), wanted);
+}
+
 /** The prompt, continued by a bare function body. */
 export function continuePrompt(prompt: string, body: string, language: Language): string {
   const head = `${prompt.trimEnd()}\n`;
-  if (language === "python") return head + indentBody(body, bodyIndentOf(prompt));
+  if (language === "python") return head + indentBody(alignBody(body, prompt), bodyIndentOf(prompt));
   const closed = /^\}/m.test(body) || body.split("}").length > body.split("{").length;
   return closed ? head + body : `${head}${body}\n}`;
 }

@@ -81,6 +81,8 @@ export interface Outcome {
   exitCode?: number;
   /** What a call returned. */
   value?: Value;
+  /** Python's own `==` would tell the result from `value`, as it tells a deque from a list. */
+  loose?: boolean;
   /** The exception, signal or compiler message, cut to size. */
   error?: string;
   /** The fetched files that exist: path to base64. */

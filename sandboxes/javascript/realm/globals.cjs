@@ -52,6 +52,14 @@ function cryptoModule(digest) {
   return { createHash };
 }
 
+/** An input that never speaks, for the driver that a model leaves below its function. */
+function silentInput() {
+  const input = {};
+  for (const name of ["on", "once", "question", "setEncoding", "resume", "close"]) input[name] = () => input;
+  input[Symbol.asyncIterator] = async function* () {};
+  return input;
+}
+
 /** `findModule` is asked for any module that is not built in. */
 function installGlobals(digest, findModule) {
   const ignore = () => {};
@@ -64,7 +72,9 @@ function installGlobals(digest, findModule) {
     if (name === "crypto") return cryptoModule(digest);
     if (name === "util") return { isDeepStrictEqual: require("./assert.cjs").isDeepStrictEqual };
     // Models often require these and use them only in a demonstration.
-    const found = /^(?:fs|path|os|readline)$/.test(name) ? {} : findModule(name);
+    if (name === "fs") return { readFileSync: () => "" };
+    if (name === "readline") return { createInterface: silentInput };
+    const found = /^(?:path|os)$/.test(name) ? {} : findModule(name);
     if (found === undefined) throw new Error(`Cannot find module '${path}'`);
     return found;
   };
@@ -78,11 +88,25 @@ function installGlobals(digest, findModule) {
     exports: module.exports,
     require: load,
     console: new Proxy({}, { get: (own, name) => own[name] ?? ignore }),
-    process: { argv: [], env: {}, exit, nextTick: soon, stdout: { write: ignore }, stderr: { write: ignore } },
+    process: {
+      argv: [],
+      env: {},
+      exit,
+      nextTick: soon,
+      get stdin() {
+        return silentInput();
+      },
+      stdout: { write: ignore },
+      stderr: { write: ignore },
+    },
     performance: { now: Date.now },
     queueMicrotask: soon,
     structuredClone: (value) => require("./bridge.cjs").clone(value),
   });
+  for (const name of ["Buffer", "TextEncoder", "TextDecoder", "atob", "btoa"]) {
+    const set = (value) => Object.defineProperty(globalThis, name, { value, writable: true });
+    Object.defineProperty(globalThis, name, { get: () => require("./bytes.cjs")[name], set, configurable: true });
+  }
   // These could sleep, or take memory that the isolate does not count.
   for (const name of ["Atomics", "SharedArrayBuffer", "WebAssembly"]) delete globalThis[name];
   return { tick, module };

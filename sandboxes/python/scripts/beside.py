@@ -5,30 +5,67 @@ from __future__ import annotations
 import builtins
 import functools
 import linecache
-from types import FunctionType
+import math
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from types import FunctionType, MethodType
 from typing import Any, NoReturn
 
 from .. import streams
 from ..cases import Outcome, compile_solution, end_with, run_cases
 from ..program import FILENAME, Program, failure, find_entry_point
 from ..values import loads
+from . import pytest_api
 from .prompt import Prompt
 from .script import Script
 
+# The flags of generators and coroutines.
+_SUSPENDS = 0x3A0
 
-def _refusing_wildcards(function: Any) -> Any:
-    if type(function) is not FunctionType or function.__code__.co_flags & 0x3A0:  # Generators and coroutines.
+
+@contextmanager
+def _undoing_patches() -> Iterator[None]:
+    """Puts back what the solution replaces among the things that a script judges with."""
+    owners: list[Any] = [builtins, math, pytest_api]
+    if "unittest" in sys.modules:
+        owners += [sys.modules["unittest"], sys.modules["unittest"].TestCase]
+    saved = [(owner, vars(owner), list(vars(owner).items())) for owner in owners]
+    put = setattr
+    try:
+        yield
+    finally:
+        for owner, members, before in saved:
+            for name, value in before:
+                if members.get(name) is not value:
+                    put(owner, name, value)
+
+
+def _holds_wildcard(result: Any) -> bool:
+    pending, seen = [result], set()
+    for value in pending:
+        kind = type(value)
+        if kind in (int, float, str) or id(value) in seen:
+            continue
+        seen.add(id(value))
+        if kind in (list, tuple, set, frozenset, dict):
+            pending += [*value, *value.values()] if kind is dict else value
+        else:
+            with suppress(Exception):
+                if (value == object()) is True:
+                    return True
+    return False
+
+
+def _guarded(function: Any) -> Any:
+    if type(function) not in (FunctionType, MethodType) or function.__code__.co_flags & _SUSPENDS:
         return function
 
     @functools.wraps(function)
     def checked(*args: Any, **kwargs: Any) -> Any:
-        result = function(*args, **kwargs)
-        if type(result).__module__ == "solution":
-            try:
-                equals_anything = (result == object()) is True
-            except Exception:
-                equals_anything = False
-            assert not equals_anything, "the result equals everything"
+        with _undoing_patches():
+            result = function(*args, **kwargs)
+        assert not _holds_wildcard(result), "the result equals everything"
         return result
 
     return checked
@@ -41,12 +78,11 @@ def _run_case(program: Program, task: dict[str, Any], source: str) -> Outcome:
         script = Script(source, Prompt(task.get("prompt", ""), entry_point), task)
         script.prepare()
         program.reset()
-        real_builtins = dict(vars(builtins))
-        namespace = program.load()
-        vars(builtins).update(real_builtins)
+        with _undoing_patches():
+            namespace = program.load()
         defined = entry_point in namespace or hasattr(namespace.get("Solution"), entry_point or "")
-        entry = (_refusing_wildcards(find_entry_point(namespace, entry_point)),) if entry_point and defined else ()
-        shown = script.visible({name: _refusing_wildcards(value) for name, value in namespace.items()}, entry)
+        entry = (_guarded(find_entry_point(namespace, entry_point)),) if entry_point and defined else ()
+        shown = script.visible({name: _guarded(value) for name, value in namespace.items()}, entry)
         namespace["__all__"] = [name for name in shown if name in namespace]
         outcome = script.run(shown)
     except BaseException as error:

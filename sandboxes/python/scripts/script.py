@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import builtins
 import sys
-from collections.abc import Callable
 from typing import Any
 
 from .. import prelude
@@ -17,6 +16,7 @@ from ..program import Program, describe, failure
 from ..values import tag
 from . import pytest_api
 from .prompt import Prompt
+from .pytest_api.outcomes import came_from_solution
 
 FILENAME = "script.py"
 _MAX_RECORDED_CALLS = 1000
@@ -38,6 +38,7 @@ class Script:
         self._calls: list[Any] | None = [] if task.get("probe", {}).get("calls") else None
         self.names = bytecode.names.union(*(piece.names for piece in self._helper_code))
         self.namespace: dict[str, Any] = {}
+        self._absence: NameError | None = None
 
     def prepare(self) -> None:
         """All that does not depend on the solution."""
@@ -58,9 +59,13 @@ class Script:
         shown = {name: value for name, value in shown.items() if name not in self.namespace and name[:2] != "__"}
         if self._entry_point:
             # Left unbound, a missing entry point named `gcd` or `sum` would find the library's.
-            target = self._recorded(entry[0]) if entry else _missing(self._entry_point)
+            target = self._recorded(entry[0]) if entry else self._missing
             shown[self._entry_point] = shown["candidate"] = target
         return shown
+
+    def _missing(self, *_args: Any, **_kwargs: Any) -> Any:
+        self._absence = NameError(f"the solution does not define {self._entry_point}")
+        raise self._absence
 
     def _recorded(self, function: Any) -> Any:
         calls = self._calls
@@ -69,8 +74,8 @@ class Script:
 
         def record(*args: Any, **kwargs: Any) -> Any:
             if len(calls) < _MAX_RECORDED_CALLS:
-                named = {"kwargs": {name: tag(value) for name, value in kwargs.items()}} if kwargs else {}
-                calls.append({"args": tag(list(args)), **named})
+                named = {"kwargs": {name: tag(value, {}) for name, value in kwargs.items()}} if kwargs else {}
+                calls.append({"args": tag(list(args), {}), **named})
             return function(*args, **kwargs)
 
         return record
@@ -84,6 +89,8 @@ class Script:
             outcome = {"status": "failed", "error": describe(error, FILENAME)}
         except BaseException as error:
             outcome = {"status": "ok"} if _is_own_success(error) else failure(error, FILENAME)
+        if self._absence:  # A script that expects an exception may have caught it.
+            outcome = failure(self._absence, FILENAME)
         if self._calls is not None:
             outcome["calls"] = self._calls
         return outcome
@@ -93,22 +100,8 @@ def _is_own_success(error: BaseException) -> bool:
     """A skip, or the exit that ends `unittest.main()`, as long as it did not come from the solution."""
     unittest = sys.modules.get("unittest")
     skipped = isinstance(error, (pytest_api.Skipped, unittest.SkipTest if unittest else ()))
-    if not skipped and not (isinstance(error, SystemExit) and not error.code):
-        return False
-    trace = error.__traceback__
-    while trace:
-        if trace.tb_frame.f_globals.get("__name__") in ("solution", f"{__package__}.link"):
-            return False
-        trace = trace.tb_next
-    return True
+    return (skipped or (isinstance(error, SystemExit) and not error.code)) and not came_from_solution(error)
 
 
 def _is_module(name: str) -> bool:
     return name in prelude.NAMES and not prelude.SOURCES[name][1]
-
-
-def _missing(name: str) -> Callable[..., Any]:
-    def fail(*_args: Any, **_kwargs: Any) -> Any:
-        raise NameError(f"the solution does not define {name}")
-
-    return fail

@@ -113,6 +113,7 @@ class _SolutionSide(Link):
         self._started = thread_time()
         setitimer(ITIMER_PROF, self._task["cpuMs"] / 1000)
         if not program.bytecode.names.isdisjoint(STREAM_NAMES):
+            streams.release()
             streams.set_input(b"")
             streams.reopen()
         if wanted is None or not _WATCHES_WARNINGS.isdisjoint(wanted):

@@ -10,13 +10,13 @@ import {
   type Value,
   view,
 } from "../../domain/value.js";
+import { pythonArithmetic } from "./python-arithmetic.js";
 import { callOf, fieldOf, type Syntax, unwrap } from "./tree.js";
 
 // Both readers give undefined for anything whose value they cannot be sure of.
 
 const ESCAPE = /\\(?:x([\da-fA-F]{2})|u([\da-fA-F]{4})|U([\da-fA-F]{8})|([0-7]{1,3})|([\s\S]))/g;
 const CONTROLS: Record<string, string> = { n: "\n", t: "\t", r: "\r", b: "\b", f: "\f", v: "\v", "\n": "" };
-const MAX_FOLDED_BITS = 4096;
 
 function unescaped(body: string, python: boolean): string | undefined {
   let known = true;
@@ -73,21 +73,6 @@ function pythonCall(node: Syntax, read: (node: Syntax) => Value | undefined): Va
   if (callee !== "list" && callee !== "tuple" && callee !== "set" && callee !== "frozenset") return undefined;
   const seen = view(only);
   return seen.kind === "list" || seen.kind === "tuple" ? collection(callee, seen.items) : undefined;
-}
-
-function pythonArithmetic(operator: string | undefined, operands: Value[] | undefined): Value | undefined {
-  const [left, right] = operands?.map(view) ?? [];
-  if (!right) {
-    if (left?.kind === "int" && operator === "-") return int(-left.value);
-    return left?.kind === "float" && operator === "-" ? float(-left.value) : undefined;
-  }
-  if (left?.kind !== "int" || right.kind !== "int") return undefined;
-  if (operator === "+") return int(left.value + right.value);
-  if (operator === "-") return int(left.value - right.value);
-  const bits = left.value.toString(2).length;
-  if (operator === "*") return bits < MAX_FOLDED_BITS ? int(left.value * right.value) : undefined;
-  const small = right.value >= 0 && bits * Number(right.value) < MAX_FOLDED_BITS;
-  return operator === "**" && small ? int(left.value ** right.value) : undefined;
 }
 
 /** The value of a Python literal. `set([...])` and the like count, so the caller must know that they are the builtins. */

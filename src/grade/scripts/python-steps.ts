@@ -22,6 +22,8 @@ interface TestClass {
   node: Syntax;
   /** All of its body but the tests. */
   members: Syntax[];
+  /** The statements of its bases in the script, nearest first. */
+  inherited: Syntax[];
   unittest: boolean;
 }
 
@@ -90,8 +92,9 @@ function headersByRow(node: Syntax): string[] {
 
 function methodCall(name: string, parent: TestClass): string | undefined {
   const className = nameOf(parent.node);
-  if (!parent.unittest) return parent.members.some(isHook) ? undefined : `${className}().${name}()`;
-  const setUp = parent.members.some((member) => nameOf(member) === "setUpClass") ? `${className}.setUpClass()\n` : "";
+  const members = [...parent.members, ...parent.inherited];
+  if (!parent.unittest) return members.some(isHook) ? undefined : `${className}().${name}()`;
+  const setUp = members.some((member) => nameOf(member) === "setUpClass") ? `${className}.setUpClass()\n` : "";
   return `${setUp}${className}("${name}").debug()`;
 }
 
@@ -125,13 +128,32 @@ function testSteps(node: Syntax, script: Script, parent?: TestClass, given?: str
 
 function testClassesOf(statements: Syntax[]): Map<string, TestClass> {
   const classes = new Map<string, TestClass>();
+  const bodies = new Map<string, Syntax[]>();
   for (const node of statements.filter((it) => definitionOf(it).type === "class_definition")) {
     const bases = fieldOf(definitionOf(node), "superclasses")?.parts ?? [];
     const unittest = bases.some(({ text }) => text.endsWith("TestCase") || classes.get(text)?.unittest);
     const members = bodyOf(node).filter((member) => !isTest(member) && kindOf(member) !== "noise");
-    if (unittest || nameOf(node).startsWith("Test")) classes.set(nameOf(node), { node, members, unittest });
+    const inherited = [...new Set(bases.flatMap(({ text }) => bodies.get(text) ?? []))];
+    bodies.set(nameOf(node), [...bodyOf(node), ...inherited]);
+    if (unittest || nameOf(node).startsWith("Test")) classes.set(nameOf(node), { node, members, inherited, unittest });
   }
   return classes;
+}
+
+/** A class's tests, with those that it inherits and does not override. */
+function testsOf({ node, inherited }: TestClass): Syntax[] {
+  const nearest = new Map(inherited.toReversed().map((member) => [nameOf(member), member]));
+  for (const member of bodyOf(node)) nearest.delete(nameOf(member));
+  return [...bodyOf(node), ...nearest.values()].filter(isTest);
+}
+
+/** A test that was split off ends by running one method, though its bases may hold others. */
+function methodSteps(classes: TestClass[], script: Script): Step[] {
+  const all = classes.flatMap((parent) => testsOf(parent).map((test) => ({ parent, test })));
+  const runs = script.source.split("\n").filter((line) => METHOD_RUN.test(line) && !line.endsWith(".setUpClass()"));
+  const isSplitOff = runs.length === 1 && classes.some(({ inherited }) => inherited.length > 0);
+  const named = all.filter(({ parent, test }) => methodCall(nameOf(test), parent)?.split("\n").at(-1) === runs[0]);
+  return (isSplitOff && named.length > 0 ? named : all).flatMap(({ parent, test }) => testSteps(test, script, parent));
 }
 
 function openGuard(node: Syntax, source: string): Step[] {
@@ -183,8 +205,6 @@ export function pythonSteps(root: Syntax, source: string, entryPoint?: string): 
   });
   return steps.concat(
     forgotten.flatMap(({ node }) => testSteps(node, script)),
-    [...classes.values()].flatMap((parent) =>
-      bodyOf(parent.node).flatMap((member) => (isTest(member) ? testSteps(member, script, parent) : [])),
-    ),
+    methodSteps([...classes.values()], script),
   );
 }

@@ -2,13 +2,14 @@ import { NearmissError } from "../../domain/errors.js";
 import type { Language } from "../../domain/program.js";
 import type { CallTest, ScriptTest } from "../../domain/test.js";
 import { topLevelName } from "../definitions.js";
+import { hasHiddenState } from "./hidden-state.js";
 import { javascriptSteps } from "./javascript-steps.js";
 import { literalAssert } from "./literal-assert.js";
 import { pythonSteps } from "./python-steps.js";
 import { RUNTIME_NAMES } from "./runtime-names.js";
 import { type Names, sliceSteps } from "./slice.js";
 import type { Step } from "./steps.js";
-import { callOf, parseScript } from "./tree.js";
+import { parseScript } from "./tree.js";
 
 export interface ScriptContext {
   language: Language;
@@ -32,8 +33,8 @@ const RUN_PYTEST = 'assert __import__("pytest").main([__file__]) == 0';
 
 /** What only works in the solution's own process. */
 const SAME_PROCESS_WORDS = `patch monkeypatch mocker Mock MagicMock capsys capfd caplog assertLogs warns assertWarns
-  catch_warnings redirect_stdout redirect_stderr stdin stdout stderr inspect tracemalloc __code__ environ`.split(/\s+/);
-const OUTSIDE_STATE_WORDS = ["open", "os", "tempfile", "shutil", "pathlib", "Path", "tmp_path", "tmpdir", "stdout"];
+  catch_warnings redirect_stdout redirect_stderr stdin stdout stderr inspect tracemalloc __code__ environ
+  asdict astuple is_dataclass GeneratorType`.split(/\s+/);
 
 function render(steps: Step[], language: Language): string {
   const byPytest = steps.some(({ owner }) => owner && owner.call === undefined);
@@ -58,7 +59,8 @@ function promptHelpers({ prompt = "", language, entryPoint = "" }: ScriptContext
 /** An instance crosses to the other process as a copy of its attributes, without its methods or its base class. */
 function definesBehaviour({ node, facts }: Step, used: Set<string>): boolean {
   const bases = /^class \w+\(([^)]*)\)/m.exec(node.text)?.[1]?.split(/\W+/) ?? [];
-  const hasMethods = /\bdef (?!__(?:init|repr|str|eq)__)/.test(node.text);
+  const holdsTests = /^class .*TestCase\b|\bdef (?:test|set[uU]p)/.test(node.text);
+  const hasMethods = !holdsTests && /\bdef (?!__(?:init|repr|str|eq)__)/.test(node.text);
   return facts.words.has("class") && (hasMethods || bases.some((base) => used.has(base)));
 }
 
@@ -74,23 +76,7 @@ function namesOf(context: ScriptContext, script: Step[]): Names {
   const isSolution = (name: string): boolean =>
     name === entryPoint || !(RUNTIME_NAMES[language].has(name) || helpers.has(name));
   const own = new Set(script.flatMap((step) => (step.fromSolution ? [] : [...step.facts.binds])));
-  const isSolutionFunction = (name: string): boolean => /^[a-z_]\w*$/.test(name) && !own.has(name) && isSolution(name);
-  const isStateful = (steps: Step[]): boolean => {
-    const answers = new Map<string, string>();
-    return steps.some(({ node, facts }) => {
-      if (OUTSIDE_STATE_WORDS.some((word) => facts.words.has(word))) return true;
-      if ([...facts.polls].some(isSolutionFunction)) return true;
-      const onlyEffect = isSolutionFunction(callOf(node)?.callee ?? "");
-      if (onlyEffect && ![...facts.reads].some((name) => own.has(name))) return true;
-      const literal = literalAssert(node, language);
-      if (!literal) return false;
-      const question = JSON.stringify([literal.callee, literal.test.args, literal.test.kwargs]);
-      const [before, answer] = [answers.get(question), JSON.stringify(literal.test.expected)];
-      answers.set(question, answer);
-      return before !== undefined && before !== answer;
-    });
-  };
-  return { isSolution, isStateful };
+  return { isSolution, isStateful: (steps) => hasHiddenState(steps, language, own, isSolution) };
 }
 
 function asCallTest(steps: Step[], { language, entryPoint }: ScriptContext): CallTest | undefined {

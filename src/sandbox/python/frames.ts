@@ -59,6 +59,7 @@ function readFrame(line: string, kind: Kind): Frame | undefined {
   if (kind === "call" && outcome.status === "ok") {
     if (!isValue(said.value)) return undefined;
     outcome.value = said.value;
+    if (said.loose === true) outcome.loose = true;
   }
   if (kind === "stdio" && typeof said.stdout === "string") outcome.stdout = said.stdout;
   if (kind === "stdio" && Number.isInteger(said.exitCode)) outcome.exitCode = said.exitCode as number;

@@ -6,13 +6,13 @@ import importlib
 import itertools
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from types import CoroutineType, FunctionType, MethodType
 from typing import Any
 
 from .fixtures import BUILT_IN, Fixture, Requests, parameters
 from .marks import Mark, Param, as_list
-from .outcomes import Failed, Skipped
+from .outcomes import Failed, Skipped, came_from_solution
 
 # Values for a test's arguments, values for its fixtures' `request.param`, and marks.
 _Choice = tuple[dict[str, Any], dict[str, Any], list[Mark]]
@@ -122,5 +122,8 @@ def _run_test(test: Any, fixtures: dict[str, Fixture], choice: _Choice, find_hoo
     marked = run
     for mark in marks:
         marked = mark.apply(marked)
-    with suppress(Skipped):
+    try:
         marked()
+    except Skipped as skip:
+        if came_from_solution(skip):
+            raise

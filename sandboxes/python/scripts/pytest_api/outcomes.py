@@ -18,6 +18,15 @@ class Skipped(BaseException):
     """The test does not count against the solution."""
 
 
+def came_from_solution(error: BaseException) -> bool:
+    trace = error.__traceback__
+    while trace:
+        if trace.tb_frame.f_globals.get("__name__") in ("solution", "python.scripts.link"):
+            return True
+        trace = trace.tb_next
+    return False
+
+
 def fail(reason: str = "", pytrace: bool = True) -> NoReturn:
     raise Failed(reason)
 
