@@ -37,10 +37,13 @@ const REWATCH_MS = 100;
 
 /** A path with its parameters percent-encoded: path`/datasets/${name}/problems/${id}`. */
 export function path(parts: TemplateStringsArray, ...parameters: (string | number)[]): string {
+  // However they are encoded, these would lead to another route.
+  const unusable = parameters.find((parameter) => /^\.{0,2}$/.test(String(parameter)));
+  if (unusable !== undefined) throw new NearmissError("bad_request", `"${unusable}" cannot be a name or an id`);
   return String.raw({ raw: parts }, ...parameters.map(encodeURIComponent));
 }
 
-export function parseReply<Data>(json: string): Data {
+function parseReply<Data>(json: string): Data {
   return parseJson(json, { exactUnder: VALUE_KEYS }) as Data;
 }
 

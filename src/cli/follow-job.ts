@@ -3,7 +3,7 @@ import type { Job, JobItem } from "../store/job-records.js";
 import type { Client, Query } from "./client.js";
 import type { ClientOptions } from "./define-command.js";
 import { startProgress } from "./progress.js";
-import { printJson } from "./terminal.js";
+import { count, note, printJson } from "./terminal.js";
 import { printJob } from "./views/job-views.js";
 
 const PAGE = 1000;
@@ -45,4 +45,6 @@ export async function followJob(client: Client, id: number, options: ClientOptio
   if (job.state === "cancelled") {
     throw new NearmissError("unavailable", `job ${id} was cancelled: "nearmiss jobs resume ${id}" goes on with it`);
   }
+  const { failed } = job.problems;
+  if (failed > 0) note(`warning: ${count(failed, "problem")} failed: "nearmiss jobs show ${id}" says why`);
 }

@@ -12,12 +12,21 @@ export function cardPathOf(out: string): string {
   return `${out.replace(/\/+$/, "")}.card.md`;
 }
 
+function partialFolder(out: string): Promise<string> {
+  const target = resolve(out);
+  return mkdtemp(join(dirname(target), `.${basename(target).slice(0, 100)}.partial-`)).catch((error: Error) => {
+    throw new NearmissError("invalid_input", `cannot write ${out}: ${error.message.split(",")[0]}`);
+  });
+}
+
 /** Fails before the work is done where the result could not be put in place. */
 export async function checkDestination(out: string, isFolder: boolean): Promise<void> {
   const refuse = (why: string): never => {
     throw new NearmissError("bad_request", `${out}: ${why}`);
   };
   if (!(await stat(dirname(resolve(out))).catch(() => undefined))?.isDirectory()) refuse("its folder does not exist");
+  await rm(await partialFolder(out), { recursive: true });
+  if ((await stat(cardPathOf(out)).catch(() => undefined))?.isDirectory()) refuse("a folder has its card's name");
   const found = await stat(out).catch(() => undefined);
   if (!found) return;
   if (!isFolder && !found.isFile()) refuse("it is not a plain file: give a file's name");
@@ -46,7 +55,7 @@ async function saveFolder(path: string, archive: AsyncIterable<Buffer>): Promise
 
 /** Unpacks an export's bundle beside `out`, and then renames it, so that it appears whole or not at all. */
 export async function saveExport(bundle: AsyncIterable<Buffer>, out: string): Promise<ExportReport> {
-  const partial = await mkdtemp(join(dirname(resolve(out)), `.${basename(resolve(out)).slice(0, 100)}.partial-`));
+  const partial = await partialFolder(out);
   const [data, card] = [join(partial, "data"), join(partial, "card")];
   try {
     let report: ExportReport | undefined;

@@ -26,3 +26,11 @@ export const evolveSettingsSchema = z.object({
   prompts: z.record(z.string(), z.string().max(100_000)).optional(),
 });
 export type EvolveSettings = z.infer<typeof evolveSettingsSchema>;
+
+const MODEL_SETTINGS = ["job_tokens", "problem_tokens", "reply_tokens", "samples", "prompts"] as const;
+
+/** A setting that was given although it needs a model and there is none. */
+export function settingWithoutModel(settings: EvolveSettings): string | undefined {
+  if (settings.model) return undefined;
+  return settings.method === "default" ? MODEL_SETTINGS.find((name) => settings[name]) : "method";
+}

@@ -28,6 +28,7 @@ export function checkProblem(draft: Draft, context: ReadContext): Problem {
   if (problem.id.length > MAX_ID_LENGTH || /[\p{Cc}\p{Cs}]/u.test(problem.id)) {
     throw invalid(`id: it must have at most ${MAX_ID_LENGTH} characters, and no control character`);
   }
+  if (/^\.\.?$/.test(problem.id)) throw invalid('id: it cannot be "." or "..", which no URL can hold');
   // Test by test, since a whole suite may be too long for one string.
   const id = draft.id ?? contentHash({ ...problem, tests: problem.tests.map(contentHash) }).slice(0, 16);
   return { ...problem, id };

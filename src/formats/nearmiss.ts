@@ -3,9 +3,9 @@ import { type ParseOptions, stringifyJson, VALUE_KEYS } from "../domain/json.js"
 import { inlineProblemSchema } from "../domain/problem.js";
 import { solutionSchema } from "../domain/program.js";
 import { testSchema } from "../domain/test.js";
-import { columnReader, idColumn, jsonColumn, solutionIn } from "./columns.js";
+import { columnReader, fieldsOf, idColumn, jsonColumn, solutionIn } from "./columns.js";
 import type { Row } from "./containers/row.js";
-import type { Format } from "./format.js";
+import type { Format, ReadContext } from "./format.js";
 
 const NEARMISS_JSON: ParseOptions = { exactUnder: [...VALUE_KEYS, "id"] };
 
@@ -42,6 +42,20 @@ function holdsTests(tests: unknown): boolean {
     : Array.isArray(tests) && typeof tests[0] !== "string";
 }
 
+const NESTED_COLUMNS = ["tests", "solutions", "compare", "checker", "validator", "generator"] as const;
+
+/** Only a row's own columns are kept as `extra`. A misspelt field inside one would be lost, and may change a reward. */
+function countUnknownFields(given: Row, read: z.output<typeof columns>, context: ReadContext): void {
+  for (const column of NESTED_COLUMNS) {
+    const kept = [read[column]].flat();
+    for (const [at, item] of [given[column] ?? null].flat().entries()) {
+      for (const field of Object.keys(fieldsOf(item) ?? {})) {
+        if (!Object.hasOwn(kept[at] ?? {}, field)) context.leaveOut(`unknown field ${column}.${field.slice(0, 40)}`);
+      }
+    }
+  }
+}
+
 const COLUMN_ORDER = Object.keys(shape);
 
 export const nearmiss: Format = {
@@ -51,12 +65,13 @@ export const nearmiss: Format = {
     ...columnReader(
       columns,
       (row) => holdsTests(row.tests),
-      (row, context) => ({
-        ...row,
-        solutions: row.solutions?.flatMap(({ language = "python", code, label, source }) =>
+      (row, context, given) => {
+        countUnknownFields(given, row, context);
+        const solutions = row.solutions?.flatMap(({ language = row.language ?? "python", code, label, source }) =>
           solutionIn(language, code, label, context).map((solution) => (source ? { ...solution, source } : solution)),
-        ),
-      }),
+        );
+        return { ...row, solutions };
+      },
     ),
   },
   writer: {

@@ -48,6 +48,8 @@ async function* readFile(rows: AsyncIterable<SourceRow>, options: ReadOptions): 
     known ??= detectFormat(row);
     const { name, reader } = known ?? nearestFormat(row);
     if (reader.json !== parsedAs) row = parseRow(given, reader.json);
+    // The container's generators hold on to `given`, and a large row's text should not outlive its parsing.
+    if ("json" in given) given.json = "";
     return {
       place: given.place,
       problem: checkProblem(await reader.read(row, context), context),

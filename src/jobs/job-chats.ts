@@ -1,6 +1,6 @@
 import type { Chat } from "../model/chat.js";
 import type { Endpoint } from "../model/endpoint.js";
-import { replyCache, tokenLedger } from "../store/model-replies.js";
+import { dropOldReplies, replyCache, tokenLedger } from "../store/model-replies.js";
 import type { Store } from "../store/store.js";
 import type { Claim } from "./item-states.js";
 import { outlastOutage } from "./outlast-outage.js";
@@ -39,6 +39,7 @@ export class JobChats {
     const cache = replyCache(this.#store);
     const ledger = tokenLedger(this.#store, jobId);
     const signal = this.#signal;
+    await outlastOutage(signal, () => dropOldReplies(this.#store));
     return createChat({
       endpoint: this.#endpoint,
       model,

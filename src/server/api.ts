@@ -30,6 +30,8 @@ export interface Route<Params, Query, Body> {
   upload?: string;
   /** For the OpenAPI document: the schema of a JSON reply, or the media type of any other. */
   reply?: z.ZodType | string;
+  /** For the OpenAPI document: the schema of each line of a reply in JSON lines. */
+  replyLine?: z.ZodType;
   /** Leave it out of the OpenAPI document. */
   hidden?: boolean;
   /** The status for overload, where a protocol wants another than 429. */
@@ -71,7 +73,7 @@ export function demandAccess({ role }: Caller, access: Access): void {
 }
 
 function describeRoute(route: Route<unknown, unknown, unknown>): RouteConfig {
-  const { method, path, summary, params, query, body, upload, reply, access = "admin" } = route;
+  const { method, path, summary, params, query, body, upload, reply, replyLine, access = "admin" } = route;
   const binary = { schema: { type: "string", format: "binary" } } as const;
   const content = body
     ? { "application/json": { schema: route.describedBody ?? body } }
@@ -88,7 +90,10 @@ function describeRoute(route: Route<unknown, unknown, unknown>): RouteConfig {
     responses: {
       200: {
         description: "Done",
-        content: typeof reply === "string" ? { [reply]: binary } : { "application/json": { schema: reply ?? {} } },
+        content:
+          typeof reply === "string"
+            ? { [reply]: replyLine ? { schema: replyLine } : binary }
+            : { "application/json": { schema: reply ?? {} } },
       },
       default: { description: "An error", content: { "application/json": { schema: errorBodySchema } } },
     },

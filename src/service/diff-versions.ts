@@ -3,6 +3,7 @@ import { type Suite, suiteSchema } from "../domain/problem.js";
 import type { ProblemRef } from "../domain/problem-ref.js";
 import type { Test } from "../domain/test.js";
 import { testId } from "../store/curation.js";
+import type { Store } from "../store/store.js";
 import { readSuite, resolveSuite, type SuiteChoice } from "../store/suites.js";
 import type { Service } from "./service.js";
 import { type TestView, viewTest } from "./test-view.js";
@@ -23,13 +24,21 @@ export function testsMissingFrom(other: Suite, suite: Suite): Test[] {
   return suite.tests.filter((test) => !ids.has(testId(test)));
 }
 
+/** The version last imported, where that is older than `version`, and else the one before it, if there is one. */
+async function defaultBase(store: Store, ref: ProblemRef, version: number): Promise<number> {
+  const imported = await resolveSuite(store, ref, "imported");
+  if (imported.version < version) return imported.version;
+  return Math.max(version - 1, (await resolveSuite(store, ref, "original")).version);
+}
+
 export async function diffVersions(
   { store }: Service,
   ref: ProblemRef,
-  from: SuiteChoice,
+  from: SuiteChoice | undefined,
   to: SuiteChoice,
 ): Promise<VersionDiff> {
-  const [older, newer] = [await resolveSuite(store, ref, from), await resolveSuite(store, ref, to)];
+  const newer = await resolveSuite(store, ref, to);
+  const older = await resolveSuite(store, ref, from ?? (await defaultBase(store, ref, newer.version)));
   const [before, after] = [await readSuite(store, older.hash), await readSuite(store, newer.hash)];
   const added = testsMissingFrom(before, after);
   const fields = (Object.keys(suiteSchema.shape) as (keyof Suite)[]).filter((field) => field !== "tests");

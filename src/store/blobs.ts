@@ -4,8 +4,8 @@ import { NearmissError } from "../domain/errors.js";
 import { blobs, holds, imports } from "./schema.js";
 import { type Connection, isAlive, type Store } from "./store.js";
 
-/** Documents that are yet to be written: their text by its hash. */
-export type Drafts = Map<string, string>;
+/** Documents that are yet to be written, by their hashes. */
+export type Drafts = Map<string, { length: number; text(): string }>;
 
 /** Statements are kept this small so that, on the embedded database, grading reads get a turn between them. */
 const BATCH_BYTES = 2 * 1024 * 1024;
@@ -13,12 +13,13 @@ const BATCH_ROWS = 500;
 
 /** Adds a document to the drafts and returns its hash. */
 export function draft(drafts: Drafts, document: unknown): string {
-  return draftText(drafts, JSON.stringify(document));
+  return draftText(drafts, JSON.stringify(document), document);
 }
 
-export function draftText(drafts: Drafts, body: string): string {
+/** `body` is the document's JSON. It is made again when it is written, so that a large suite is not held twice. */
+export function draftText(drafts: Drafts, body: string, document: unknown): string {
   const hash = createHash("sha256").update(body).digest("base64url");
-  drafts.set(hash, body);
+  drafts.set(hash, { length: body.length, text: () => JSON.stringify(document) });
   return hash;
 }
 
@@ -50,7 +51,7 @@ export async function writeBlobs(store: Store, importKey: number, drafts: Drafts
         .where(inArray(blobs.hash, hashes))
         .for("key share");
       const stored = new Set(found.map(({ hash }) => hash));
-      const missing = batch.filter(({ hash }) => !stored.has(hash));
+      const missing = batch.flatMap(({ hash, body }) => (stored.has(hash) ? [] : { hash, body: body.text() }));
       if (missing.length > 0) await db.insert(blobs).values(missing).onConflictDoNothing();
       await db.execute(sql`insert into ${holds} (hash, import_key)
         select unnest(${sql.param(hashes)}::text[]), ${importKey}::int on conflict do nothing`);
@@ -68,30 +69,42 @@ export async function writeDatasetBlobs(store: Store, datasetKey: number, drafts
   await writeBlobs(store, first.key, drafts);
 }
 
-/** Reads documents. The result gives each by its hash, parsed anew on every call. */
-export async function readBlobs(
-  { db }: Connection,
-  hashes: (string | null)[],
-): Promise<<Shape>(hash: string) => Shape> {
+type BlobReader = <Shape>(hash: string) => Shape;
+
+/** The texts of documents, a few megabytes at a time. */
+async function* streamBlobs({ db }: Connection, hashes: (string | null)[]): AsyncGenerator<[string, string]> {
   const wanted = [...new Set(hashes)].filter((hash) => hash !== null);
-  const bodies = new Map<string, string>();
   for (const some of batchesOf(wanted, () => 0)) {
     // Small ones come at once. The size of a stored text is known without reading it.
     const bytes = sql<number>`octet_length(${blobs.body})`;
     const small = sql<string | null>`case when ${bytes} <= ${BATCH_BYTES / 32} then ${blobs.body} end`;
     const rows = await db.select({ hash: blobs.hash, bytes, small }).from(blobs).where(inArray(blobs.hash, some));
-    for (const row of rows) if (row.small !== null) bodies.set(row.hash, row.small);
+    for (const row of rows) if (row.small !== null) yield [row.hash, row.small];
     const large = rows.filter((row) => row.small === null);
     for (const batch of batchesOf(large, (row) => row.bytes)) {
       const keys = batch.map(({ hash }) => hash);
-      for (const row of await db.select().from(blobs).where(inArray(blobs.hash, keys))) bodies.set(row.hash, row.body);
+      for (const row of await db.select().from(blobs).where(inArray(blobs.hash, keys))) yield [row.hash, row.body];
     }
   }
-  return (hash) => {
-    const body = bodies.get(hash);
-    if (body === undefined) throw new NearmissError("not_found", "the dataset has been deleted");
-    return JSON.parse(body);
-  };
+}
+
+function demandBlob<Found>(found: Found | undefined): Found {
+  if (found === undefined) throw new NearmissError("not_found", "the dataset has been deleted");
+  return found;
+}
+
+/** Reads documents. The result gives each by its hash, parsed anew on every call. */
+export async function readBlobs(connection: Connection, hashes: (string | null)[]): Promise<BlobReader> {
+  const bodies = new Map<string, string>();
+  for await (const [hash, body] of streamBlobs(connection, hashes)) bodies.set(hash, body);
+  return (hash) => JSON.parse(demandBlob(bodies.get(hash)));
+}
+
+/** The same for large documents. Each is parsed once, as it comes, so that its text can be let go. */
+export async function readLargeBlobs(connection: Connection, hashes: (string | null)[]): Promise<BlobReader> {
+  const documents = new Map<string, unknown>();
+  for await (const [hash, body] of streamBlobs(connection, hashes)) documents.set(hash, JSON.parse(body));
+  return <Shape>(hash: string) => demandBlob(documents.get(hash)) as Shape;
 }
 
 /** Deletes an import that has no dataset, and the blobs that it alone held, a few at a time. */

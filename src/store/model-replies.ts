@@ -1,8 +1,14 @@
-import { eq, sql } from "drizzle-orm";
+import { eq, lt, sql } from "drizzle-orm";
 import type { TokenLedger } from "../model/chat.js";
 import type { Reply, ReplyCache } from "../model/reply.js";
 import { jobs, modelReplies } from "./schema.js";
 import type { Connection } from "./store.js";
+
+const REPLY_DAYS = 90;
+
+export async function dropOldReplies({ db }: Connection): Promise<void> {
+  await db.delete(modelReplies).where(lt(modelReplies.created_at, sql`now() - make_interval(days => ${REPLY_DAYS})`));
+}
 
 /** Shared by all jobs, so that no request is paid for twice. */
 export function replyCache({ db }: Connection): ReplyCache {

@@ -4,7 +4,7 @@ import { LIMITS } from "../domain/limits.js";
 import { type Suite, suiteOf } from "../domain/problem.js";
 import { formatProblemRef, type ProblemRef } from "../domain/problem-ref.js";
 import { bareTest, type Test } from "../domain/test.js";
-import { type Drafts, draft, draftText, readBlobs } from "./blobs.js";
+import { type Drafts, draft, draftText, readBlobs, readLargeBlobs } from "./blobs.js";
 import { datasets, problems, versions } from "./schema.js";
 import type { Connection, Transaction } from "./store.js";
 
@@ -42,20 +42,21 @@ function tooLarge(what: string, limit: number): NearmissError {
 export function draftSuite(drafts: Drafts, suite: Suite): string {
   let total = 0;
   const tests = suite.tests.map((test, position): Test | TestLink => {
-    const json = JSON.stringify(bareTest(test));
+    const bare = bareTest(test);
+    const json = JSON.stringify(bare);
     const bytes = contentBytes(test, json);
     total += bytes;
     if (bytes > LIMITS.testBytes) throw tooLarge(`tests[${position}]`, LIMITS.testBytes);
     if (total > LIMITS.suiteBytes) throw tooLarge("the suite", LIMITS.suiteBytes);
     if (json.length < LARGE_TEST_BYTES) return test;
-    return { blob: draftText(drafts, json), cluster: test.cluster, provenance: test.provenance };
+    return { blob: draftText(drafts, json, bare), cluster: test.cluster, provenance: test.provenance };
   });
   return draft(drafts, { format: 1, suite: { ...suiteOf(suite), tests } } satisfies SuiteDocument);
 }
 
 /** Fetches the large tests that a stored suite links to. */
 export async function expandSuite(connection: Connection, { suite }: SuiteDocument): Promise<Suite> {
-  const read = await readBlobs(
+  const read = await readLargeBlobs(
     connection,
     suite.tests.map((test) => ("blob" in test ? test.blob : null)),
   );

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { describeIssue } from "../../domain/check-shape.js";
-import { type EvolveSettings, evolveSettingsSchema } from "../../domain/evolve-settings.js";
+import { type EvolveSettings, evolveSettingsSchema, settingWithoutModel } from "../../domain/evolve-settings.js";
 import type { Job } from "../../store/job-records.js";
 import type { Client } from "../client.js";
 import { type ClientOptions, decimalNumber, defineClientCommand, wholeNumber } from "../define-command.js";
@@ -58,7 +58,9 @@ async function settingsOf(options: EvolveOptions, command: Command): Promise<Evo
   // Only the prompts' texts go to the server, never a path.
   const prompts = options.prompts && (await import("../../model/prompt-files.js")).readPromptFolder(options.prompts);
   const parsed = evolveSettingsSchema.safeParse({ ...Object.fromEntries(flags), prompts });
-  return parsed.success ? parsed.data : command.error(describeIssue(parsed.error));
+  if (!parsed.success) return command.error(describeIssue(parsed.error));
+  const stray = settingWithoutModel(parsed.data);
+  return stray ? command.error(`--${stray.replace("_", "-")} needs --model`) : parsed.data;
 }
 
 export function registerEvolveCommand(program: Command): void {

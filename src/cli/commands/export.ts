@@ -16,7 +16,7 @@ import { withClient } from "../with-client.js";
 interface ExportOptions extends ClientOptions {
   out: string;
   format: string;
-  suite?: number | "latest";
+  suite?: number | "original" | "latest";
   carry?: string;
   onlyHardened?: boolean;
   flagged?: string;
@@ -26,13 +26,15 @@ interface ExportOptions extends ClientOptions {
 }
 
 const IDS_SHOWN = 3;
+/** Names that promise another container than the JSONL that they would get. */
+const FOREIGN_EXTENSION = /\.(?:csv|tsv|xlsx?|arrow|zip|zst|bz2|xz|tgz|tar|(?:tar|csv|parquet)\.gz)$/i;
 
 function queryOf(options: ExportOptions): Query {
   const { out, format, suite, carry, flagged } = options;
   return {
     format,
     container: format === "folder" ? "tar" : containerNamed(out),
-    suite: suite === 0 ? "original" : suite,
+    suite,
     carry,
     flagged,
     only_hardened: options.onlyHardened,
@@ -83,9 +85,11 @@ export function registerExportCommand(program: Command): void {
     .option("--min-pass-rate <share>", "only problems that at least this share of rollouts solve", decimalNumber(0, 1))
     .option("--max-pass-rate <share>", "only problems that at most this share of rollouts solve", decimalNumber(0, 1))
     .option("--min-tests <count>", "only problems with at least this many tests", wholeNumber(1))
-    .action(async (dataset: string, options: ExportOptions) => {
+    .action(async (dataset: string, options: ExportOptions, command: Command) => {
       const { cardPathOf, checkDestination, saveExport } = await import("../save-export.js");
       const { out, format, json } = options;
+      const foreign = format === "folder" ? undefined : FOREIGN_EXTENSION.exec(out)?.[0];
+      if (foreign) command.error(`--out: ${foreign} cannot be written: use .jsonl, .jsonl.gz, .json or .parquet`);
       await checkDestination(out, format === "folder");
       await withClient(options, async (client) => {
         const call = { method: "GET", path: path`/datasets/${dataset}/export`, query: queryOf(options) } as const;

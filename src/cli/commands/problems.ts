@@ -93,7 +93,11 @@ export function registerProblemCommands(program: Command): void {
     summary: "compare two versions of a problem's suite",
     examples: ["nearmiss diff he:HumanEval/0", "nearmiss diff he:HumanEval/0 --from 1 --to 2"],
   })
-    .option("--from <version>", "the older version (default: the one last imported)", suiteVersion)
+    .option(
+      "--from <version>",
+      "the older version (default: the one last imported, or else the one before --to)",
+      suiteVersion,
+    )
     .option("--to <version>", "the newer version (default: the latest)", suiteVersion)
     .action((name: string, options: ClientOptions & { from?: string; to?: string }) =>
       withClient(options, async (client) => {

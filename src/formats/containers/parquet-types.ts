@@ -8,7 +8,7 @@ export type ColumnType =
   | { kind: "list"; item: ColumnType }
   | { kind: "struct"; fields: Map<string, ColumnType> };
 
-export const UNKNOWN: ColumnType = { kind: "unknown" };
+const UNKNOWN: ColumnType = { kind: "unknown" };
 const TEXT: ColumnType = { kind: "text" };
 /** An object with more keys than this is a map in disguise. */
 const MAX_FIELDS = 100;

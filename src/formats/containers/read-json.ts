@@ -1,3 +1,4 @@
+/// <reference lib="es2024.arraybuffer" />
 import { isUtf8 } from "node:buffer";
 import { type Chunks, peek, readUtf8 } from "./decode.js";
 import { invalid, MAX_ROW_BYTES, NOT_UTF8, ROW_TOO_LARGE, type Source, type SourceRow } from "./row.js";
@@ -8,6 +9,7 @@ const [LF, CR, SPACE, QUOTE, COMMA, BACKSLASH] = [10, 13, 32, 34, 44, 92];
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [91, 93, 123, 125];
 const BOM = [0xef, 0xbb, 0xbf];
 const SNIFF_BYTES = 2 ** 16;
+const SMALL_ROW_BYTES = 2 ** 20;
 
 /** Gathers one row's bytes across chunks, and lets go of them once it is too large. */
 function rowCollector(name: string): {
@@ -16,14 +18,16 @@ function rowCollector(name: string): {
   overflowed(): boolean;
   take(line: number, item?: number): JsonRow[];
 } {
-  let parts: Buffer[] = [];
+  // Shrinking it frees a large row's bytes at once, where a buffer would wait for the garbage collector.
+  const memory = new ArrayBuffer(SMALL_ROW_BYTES, { maxByteLength: MAX_ROW_BYTES });
   let size = 0;
   let refused = false;
   return {
     add(bytes) {
       size += bytes.length;
-      if (size > MAX_ROW_BYTES) parts = [];
-      else parts.push(bytes);
+      if (size > MAX_ROW_BYTES) return;
+      if (size > memory.byteLength) memory.resize(size);
+      new Uint8Array(memory).set(bytes, size - bytes.length);
     },
     overflowed() {
       if (refused || size <= MAX_ROW_BYTES) return false;
@@ -31,14 +35,15 @@ function rowCollector(name: string): {
       return true;
     },
     take(line, item) {
-      const bytes = parts.length === 1 ? (parts[0] as Buffer) : Buffer.concat(parts);
+      const bytes = Buffer.from(memory, 0, size > MAX_ROW_BYTES ? 0 : size);
+      // Also drops a BOM, which joined files have in the middle.
+      const json = isUtf8(bytes) ? bytes.toString().trim() : undefined;
       const unreported = this.overflowed();
-      [parts, size, refused] = [[], 0, false];
+      [size, refused] = [0, false];
+      memory.resize(SMALL_ROW_BYTES);
       const place = `${name}, line ${line}${item ? `, item ${item}` : ""}`;
       if (unreported) return [{ place, error: ROW_TOO_LARGE }];
-      if (!isUtf8(bytes)) return [{ place, error: NOT_UTF8 }];
-      // Also drops a BOM, which joined files have in the middle.
-      const json = bytes.toString().trim();
+      if (json === undefined) return [{ place, error: NOT_UTF8 }];
       return json ? [{ place, json }] : [];
     },
   };

@@ -1,5 +1,6 @@
 import { rm, writeFile } from "node:fs/promises";
 import { fileWriter, ParquetWriter } from "hyparquet-writer";
+import { jsonPieces } from "./json-pieces.js";
 import { type ColumnType, cellOf, schemaOf, widenFields } from "./parquet-types.js";
 import { readJson } from "./read-json.js";
 import { invalid, type Row } from "./row.js";
@@ -14,7 +15,8 @@ export async function writeParquet(rows: AsyncIterable<Row>, path: string, sampl
   async function* lines(): AsyncGenerator<string> {
     for await (const row of rows) {
       widenFields(columns, Object.entries(row));
-      yield `${JSON.stringify(row)}\n`;
+      yield* jsonPieces(row, JSON.stringify);
+      yield "\n";
     }
   }
   await writeFile(spool, lines());

@@ -4,6 +4,7 @@ import { createGzip } from "node:zlib";
 import { stringifyJson } from "../../domain/json.js";
 import type { Writer } from "../format.js";
 import type { Container } from "./container.js";
+import { jsonPieces } from "./json-pieces.js";
 import { plainJson } from "./plain-json.js";
 import type { Row } from "./row.js";
 import { packTar, type TarEntry } from "./tar.js";
@@ -12,7 +13,9 @@ async function* jsonText(rows: AsyncIterable<Row>, container: Container, writer:
   const stringify = writer.lossless ? stringifyJson : plainJson;
   let opening = "[\n";
   for await (const row of rows) {
-    yield container === "json" ? opening + stringify(row) : `${stringify(row)}\n`;
+    if (container === "json") yield opening;
+    yield* jsonPieces(row, stringify);
+    if (container !== "json") yield "\n";
     opening = ",\n";
   }
   if (container === "json") yield "\n]\n";

@@ -8,8 +8,9 @@ import { auditDataset } from "../../service/audit/audit-dataset.js";
 import { createScratchFolder } from "../../service/scratch-folder.js";
 import type { Api } from "../api.js";
 import { receiveFiles } from "../receive-files.js";
-import { errorBody, streamReply } from "../replies.js";
+import { errorBody, errorBodySchema, streamReply } from "../replies.js";
 import { datasetParams } from "./parameters.js";
+import { auditEventSchema } from "./report-schemas.js";
 
 const JSON_LINES = "application/jsonl";
 const WHOLE_BODY = { part: "solutions", name: "upload" } as const;
@@ -42,6 +43,7 @@ export function registerAuditRoute(api: Api): void {
       query: z.object({ problem: z.string().optional() }),
       upload: "application/octet-stream",
       reply: JSON_LINES,
+      replyLine: z.union([auditEventSchema, errorBodySchema]),
     },
     async ({ params: { dataset }, query, upload, headers, signal }) => {
       const scratch = await createScratchFolder(api.service.config.home);

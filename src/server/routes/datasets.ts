@@ -7,19 +7,14 @@ import { registerAuditRoute } from "./audit.js";
 import { registerJobRoutes } from "./jobs.js";
 import { datasetParams, pageQuery } from "./parameters.js";
 import { registerProblemRoutes } from "./problems.js";
-import {
-  datasetSchema,
-  datasetSummarySchema,
-  outcomeSchema,
-  problemSummarySchema,
-  suspectTestSchema,
-} from "./reply-schemas.js";
+import { datasetSchema, datasetSummarySchema, problemSummarySchema, suspectTestSchema } from "./reply-schemas.js";
+import { outcomeSoFarSchema } from "./report-schemas.js";
 
 const share = z.coerce.number().min(0).max(1).optional();
 
 const problemsQuery = pageQuery.extend({
   search: z.string().max(1000).optional(),
-  outcome: z.enum([...outcomeSchema.options, "not_evolved"]).optional(),
+  outcome: outcomeSoFarSchema.optional(),
   flagged: z.stringbool().optional(),
   flag: z.string().optional(),
   solved: z.enum(["always", "never"]).optional(),

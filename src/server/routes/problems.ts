@@ -9,6 +9,7 @@ import { disableTest, enableTest } from "../../store/curation.js";
 import type { Api } from "../api.js";
 import { datasetParams, suiteChoice } from "./parameters.js";
 import { liveReportSchema, problemViewSchema, versionDiffSchema } from "./reply-schemas.js";
+import { reportViewSchema } from "./report-schemas.js";
 
 const PROBLEM = "/datasets/{dataset}/problems/{id}";
 const params = datasetParams.extend({ id: z.string() });
@@ -27,7 +28,12 @@ export function registerProblemRoutes(api: Api): void {
     ({ params, query }) => showProblem(service, params, query.suite),
   );
   api.route(
-    { ...read, path: `${PROBLEM}/report`, summary: "Show evolve's report: kill matrix, input model and disputes" },
+    {
+      ...read,
+      path: `${PROBLEM}/report`,
+      summary: "Show evolve's report: kill matrix, input model and disputes",
+      reply: reportViewSchema,
+    },
     async ({ params, query }) => (await showReport(service, params, query.suite)) ?? { report: null },
   );
   api.route(
@@ -35,7 +41,7 @@ export function registerProblemRoutes(api: Api): void {
       ...read,
       path: `${PROBLEM}/diff`,
       summary: "Compare two versions of a suite",
-      query: z.object({ from: suiteChoice.default("imported"), to: suiteChoice.default("latest") }),
+      query: z.object({ from: suiteChoice.optional(), to: suiteChoice.default("latest") }),
       reply: versionDiffSchema,
     },
     ({ params, query }) => diffVersions(service, params, query.from, query.to),

@@ -1,6 +1,5 @@
 // Replies of the dataset, problem and job routes, for the OpenAPI document. Each is checked against its type.
 import { z } from "zod";
-import { FLAG_BLOCKS, type Flag } from "../../domain/evolve-report.js";
 import { evolveSettingsSchema } from "../../domain/evolve-settings.js";
 import { problemSchema } from "../../domain/problem.js";
 import { languageSchema, solutionSchema } from "../../domain/program.js";
@@ -10,13 +9,8 @@ import type { LiveReport } from "../../service/live-report.js";
 import type { ProblemView } from "../../service/show-problem.js";
 import type { DatasetDescription } from "../../store/datasets.js";
 import { ITEM_STATES, JOB_STATES, type Job, type JobItem } from "../../store/job-records.js";
+import { auditTotalsSchema, counts, flagSchema, outcomeSchema, proposerSchema } from "./report-schemas.js";
 
-function counts<const Name extends string>(...names: Name[]): Record<Name, z.ZodInt> {
-  return Object.fromEntries(names.map((name) => [name, z.int()])) as Record<Name, z.ZodInt>;
-}
-
-export const outcomeSchema = z.enum(["hardened", "extended", "pruned", "unchanged", "flagged"]);
-const flagKind = z.enum(Object.keys(FLAG_BLOCKS) as Flag["kind"][]);
 const time = z.iso.datetime();
 const nullableText = z.string().nullable();
 
@@ -37,7 +31,7 @@ export const datasetSchema: z.ZodType<DatasetDescription> = datasetSummarySchema
   sources: z.array(z.string()),
   settings: z.array(z.object({ settings: evolveSettingsSchema, problems: z.int() })),
   flags: z.record(z.string(), z.int()),
-  audit: z.unknown(),
+  audit: auditTotalsSchema.nullable(),
 });
 
 export const problemSummarySchema = z.object({
@@ -46,7 +40,7 @@ export const problemSummarySchema = z.object({
   ...counts("original", "imported", "latest"),
   outcome: outcomeSchema.nullable(),
   hardened: z.boolean(),
-  flags: z.array(flagKind),
+  flags: z.array(flagSchema.shape.kind),
   settings: evolveSettingsSchema.nullable(),
   ...figures,
   pass_rate: z.number().nullable(),
@@ -115,7 +109,7 @@ export const jobSchema: z.ZodType<Job> = z.object({
     outcomes: z.partialRecord(outcomeSchema, z.int()),
     exposed_rollouts: z.int(),
     rounds: z.array(z.object(counts("round", "proposed", "admitted", "new_kills"))),
-    proposers: z.array(z.object({ name: z.string(), ...counts("proposed", "admitted", "kept", "kills", "tokens") })),
+    proposers: z.array(proposerSchema),
   }),
   tokens: z.int(),
   created_at: time,
@@ -132,7 +126,7 @@ export const jobItemSchema: z.ZodType<JobItem> = z.object({
       ...gains,
       outcome: outcomeSchema,
       version: z.int(),
-      flags: z.array(z.object({ kind: flagKind, message: z.string() })),
+      flags: z.array(flagSchema),
       exposed_rollouts: z.array(z.string()),
     })
     .nullable(),
