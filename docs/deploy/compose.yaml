@@ -41,7 +41,8 @@ services:
     ports:
       - "8700:8700"
     healthcheck:
-      test: ["CMD", "node", "-e", "fetch('http://127.0.0.1:8700/healthz').then((reply) => process.exit(reply.ok ? 0 : 1))"]
+      test:
+        ["CMD", "node", "-e", "fetch('http://127.0.0.1:8700/healthz').then((reply) => process.exit(reply.ok ? 0 : 1))"]
       interval: 10s
       start_period: 30s
 

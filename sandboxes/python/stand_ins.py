@@ -7,7 +7,8 @@ from collections import ChainMap, UserDict, UserList, UserString, deque
 from types import CoroutineType, MappingProxyType
 from typing import Any
 
-_KEYS, _VALUES, _ITEMS = (type(view) for view in ({}.keys(), {}.values(), {}.items()))
+_EMPTY: dict[Any, Any] = {}
+_KEYS, _VALUES, _ITEMS = type(_EMPTY.keys()), type(_EMPTY.values()), type(_EMPTY.items())
 _EQUAL_TO: dict[Any, type] = {UserList: list, UserString: str, _KEYS: set, _ITEMS: set}
 _EQUAL_TO.update(dict.fromkeys((UserDict, ChainMap, MappingProxyType), dict))
 _NUMBERS = (("fractions", "Fraction"), ("decimal", "Decimal"))

@@ -154,6 +154,15 @@ describe("export", () => {
     expect(existsSync(join(home.folder, "old.jsonl.card.md"))).toBe(false);
   });
 
+  test.each([
+    ["set.csv", /\.csv cannot be written/],
+    ["nowhere/set.jsonl", /its folder does not exist/],
+  ])("%s is refused before any work", async (out, message) => {
+    const { code, stderr } = await home.run(["export", "set", "--out", out]);
+    expect([code > 0, existsSync(join(home.folder, out))]).toEqual([true, false]);
+    expect(stderr).toMatch(message);
+  });
+
   test("a folder has a file for each input and answer, and is never written over", async () => {
     const args = ["export", "set", "--format", "folder", "--out", "judge"];
     await home.ok(...args);

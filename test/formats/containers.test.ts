@@ -4,7 +4,9 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { describe, expect, test } from "vitest";
+import { stringifyJson } from "../../src/domain/json.js";
 import { parseRow } from "../../src/formats/columns.js";
+import { jsonPieces } from "../../src/formats/containers/json-pieces.js";
 import { schemaOf } from "../../src/formats/containers/parquet-types.js";
 import { readRows } from "../../src/formats/containers/read-rows.js";
 import { readProblems } from "../../src/formats/read-problems.js";
@@ -175,4 +177,13 @@ test("a solutions file may use either name for each field", async () => {
   await expect(readSolutions(saveRows({ problem_id: "a", code: "", language: "java" }))).rejects.toThrow(
     /language: java/,
   );
+});
+
+test("a row written in pieces is the row written whole", () => {
+  const tag = fc.constantFrom({ $int: "18446744073709551616" }, { $float: "2.0" }, { $tuple: ["a", { $int: "1" }] });
+  const row = fc.record({ any: fc.jsonValue(), text: fc.string({ unit: "binary" }), tags: fc.array(tag) });
+  const holds = (value, size) => {
+    expect([...jsonPieces(value, stringifyJson, size)].join("")).toBe(stringifyJson(value));
+  };
+  fc.assert(fc.property(row, fc.integer({ min: 1, max: 12 }), holds), { seed: 1 });
 });

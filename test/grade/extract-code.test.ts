@@ -23,6 +23,9 @@ describe("extractCode", () => {
     ["fences that share a line", `Here: \`\`\`python\n${RIGHT}\`\`\``],
     ["a fence in a list", `1. Write:\n${fence(RIGHT).replace(/^/gm, "   ")}`],
     ["tildes and CRLF", `~~~Python3\n${RIGHT}\n~~~\n`.replaceAll("\n", "\r\n")],
+    ["a bulleted note after unfenced code", `${RIGHT}\n\n- It runs in O(1) time\nThe function uses (floor) division`],
+    ["Code Llama's tags", `[PYTHON]\n${RIGHT}\n[/PYTHON]`],
+    ["a signature that is quoted later", `${fence(RIGHT)}The signature:\n${fence("def half(n):")}`],
     ["answer tags and an end token", `<answer>\n${RIGHT}\n</answer><|im_end|>`],
   ])("copes with %s", (_, completion) => {
     expect(extractCode(completion, CALL)?.trim()).toBe(RIGHT);
@@ -59,6 +62,8 @@ describe("extractCode", () => {
     ["m = n // 2\n    return m", "    m = n // 2\n    return m"],
     [fence("if n:\n    return n // 2\nreturn 0"), "    if n:\n        return n // 2\n    return 0"],
     [`    return n // 2\n\`\`\`\n${fence("print(half(2))")}`, "    return n // 2"],
+    ["\tm = n // 2\n\treturn m", "    m = n // 2\n    return m"],
+    ["   m = n // 2\n    return m", "    m = n // 2\n    return m"],
     ["    def g(): pass\n    return g()", "    def g(): pass\n    return g()"],
   ])("continues the prompt with the body %j", (completion, body) => {
     expect(extractCode(completion, { ...CALL, prompt: PROMPT })).toBe(`${PROMPT}${body}\n`);
@@ -77,6 +82,12 @@ describe("extractCode", () => {
     expect(extractCode(completion, { language: "python" })?.trim()).toBe(program);
     const cpp = fence("int main() {}", "c++") + fence("int helper();", "cpp");
     expect(extractCode(cpp, { language: "cpp" })).toBe("int main() {}\n");
+  });
+
+  it("brings along constants, and passes over a block that only quotes the program", () => {
+    const program = "n = 7\nprint(n % MOD)";
+    const completion = fence("MOD = 5") + fence(program) + fence("print(n % MOD)");
+    expect(extractCode(completion, { language: "python" })?.trim()).toBe(`MOD = 5\n${program}`);
   });
 
   it("never throws, and ends on a megabyte of any one mark", () => {

@@ -47,6 +47,20 @@ describe("literal asserts", () => {
     expect(await split(`assert f() == ${literal}`)).toEqual([[[], value]]);
   });
 
+  it("fold arithmetic as Python does", async () => {
+    const operand = fc.oneof(fc.integer({ min: -50, max: 50 }), fc.constantFrom("0.1", "-2.5", "'ab'", "[1]", "(2,)"));
+    const operator = fc.constantFrom("+", "-", "*", "/", "//", "%", "**", "<<");
+    const sums = fc.sample(fc.tuple(operand, operator, operand), { seed: 1, numRuns: 300 });
+    const claims = [];
+    for (const [left, sign, right] of sums) {
+      const [test] = await split(`assert f() == (${left}) ${sign} (${right})`);
+      if (Array.isArray(test))
+        claims.push(`assert repr((${left}) ${sign} (${right})) == repr(${pythonLiteral(test[1])})`);
+    }
+    expect(claims.length).toBeGreaterThan(60);
+    execFileSync("python3", ["-"], { input: claims.join("\n") });
+  });
+
   it("read back any value's literal", async () => {
     const { value } = fc.letrec((tie) => ({
       value: fc.oneof(

@@ -7,11 +7,11 @@ import { deleteDataset, describeDataset, findDataset, listDatasets } from "../..
 import { importDataset } from "../../src/store/import.js";
 import { addLiveCounts, listSuspectTests, readLiveCounts } from "../../src/store/live-counts.js";
 import { mergeSolutions } from "../../src/store/merge-solutions.js";
-import { replyCache } from "../../src/store/model-replies.js";
+import { dropOldReplies, replyCache } from "../../src/store/model-replies.js";
 import { listProblems } from "../../src/store/problem-list.js";
 import { readProblem, streamProblems } from "../../src/store/problems.js";
 import { keepRollouts, readRollouts } from "../../src/store/rollouts.js";
-import { blobs } from "../../src/store/schema.js";
+import { blobs, modelReplies } from "../../src/store/schema.js";
 import { openStore, type Store } from "../../src/store/store.js";
 import { resolveSuite } from "../../src/store/suites.js";
 import { collect, createDatabase, DATABASES, importRows } from "./databases.js";
@@ -53,6 +53,15 @@ describe.each(DATABASES)("the %s store", (kind) => {
     await replyCache(store).put("key", { text: odd, cut_off: false, tokens: 1 });
     await replyCache(store).put("key", { text: "again", cut_off: false, tokens: 1 });
     expect((await replyCache(store).get("key"))?.text).toBe(odd);
+  });
+
+  test("a model's replies expire", async () => {
+    const [cache, reply] = [replyCache(store), { text: "a", cut_off: false, tokens: 1 }];
+    await cache.put("old", reply);
+    await store.db.update(modelReplies).set({ created_at: new Date(0) });
+    await cache.put("new", reply);
+    await dropOldReplies(store);
+    expect([await cache.get("old"), await cache.get("new")]).toEqual([undefined, reply]);
   });
 
   test("changed tests make a version, and the same ones make none", async () => {
