@@ -53,8 +53,10 @@ export async function screenInputs(search: Search, proposals: Proposal[], round:
   const inputs = fresh.map(({ input }) => input);
   const checked = validator && search.settings.validity && fresh.length > 0;
   const valid = checked ? await runValidator(search.context.sandbox, validator, inputs, runOptions(search)) : undefined;
+  // All are assessed before any refusal teaches the model, so that their order does not matter.
+  const assessments = inputs.map((input) => search.space?.assess(input));
   return fresh.flatMap(({ input, proposer }, at) => {
-    const assessment = search.space?.assess(input) ?? UNMODELLED;
+    const assessment = assessments[at] ?? UNMODELLED;
     const candidate = { input, proposer, round, assessment, validated: false };
     const plausible = assessment.standing !== "illegal" || !search.settings.validity;
     if (valid && !valid[at]) search.space?.learn?.(assessment, true);

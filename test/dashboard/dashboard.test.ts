@@ -35,7 +35,7 @@ describe.skipIf(!CHROMIUM)("the dashboard, in Chromium", () => {
 
   const press = (name: string | RegExp) => page.getByRole("button", { name, exact: true }).click();
   const shows = (text: string | RegExp, within: Page | Locator = page) => within.getByText(text).first().waitFor();
-  const settled = () => page.waitForFunction("!document.querySelector('[aria-busy]')");
+  const settled = () => page.locator("[aria-busy]").first().waitFor({ state: "detached" });
   const openTab = (name: string) => page.getByRole("tab", { name }).click();
   const importRows = async (dataset: string, rows: unknown[]) => {
     const body = rows.map((row) => JSON.stringify(row)).join("\n");

@@ -117,18 +117,19 @@ export function traitLearner(model: CallModel): (assessment: Assessment, refused
     ),
     ...model.relations.map((relation) => [relation.trait, relation] as const),
   ]);
+  const firstDoubts = new Map([...rules].map(([trait, { doubt }]) => [trait, doubt]));
   const [answered, refusals] = [new Set<string>(), new Map<string, number>()];
   return ({ traits }, refused) => {
     const open = traits.filter((trait) => !answered.has(trait));
     for (const trait of open) {
+      const rule = rules.get(trait);
       if (!refused) {
         answered.add(trait);
-        model.refuted.delete(trait);
+        if (model.refuted.delete(trait) && rule) rule.doubt = firstDoubts.get(trait) ?? rule.doubt;
         continue;
       }
       // The blame is shared among the traits that could be the cause.
       refusals.set(trait, (refusals.get(trait) ?? 0) + 1 / open.length);
-      const rule = rules.get(trait);
       if (!rule || (refusals.get(trait) ?? 0) < REFUSALS) continue;
       model.refuted.add(trait);
       rule.doubt = Math.max(rule.doubt, 0.9);

@@ -137,6 +137,15 @@ describe("what the given calls share", () => {
     expect(JSON.stringify(inputs)).not.toContain("-");
   });
 
+  it("trusts a trait again once an input that has it is answered", async () => {
+    const space = await spaceOf("xs", "", [[[3, 8, 5]]]);
+    const before = doubt(space, [[3, -1, 5]]);
+    for (let n = 1; n <= 8; n++) space.learn(space.assess({ args: [[3, -n, 5]] }), true);
+    expect(doubt(space, [[3, -1, 5]])).toBeGreaterThan(before);
+    space.learn(space.assess({ args: [[3, -9, 5]] }), false);
+    expect(doubt(space, [[3, -1, 5]])).toBe(before);
+  });
+
   it("describes each argument to the curator", async () => {
     const space = await spaceOf("prices", "A non-empty list.", [[[3, 4]]]);
     expect(space.description[0]).toMatch(/^prices: list, such as \[3, 4\]; ruled out by the statement: empty/);
