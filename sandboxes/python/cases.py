@@ -78,6 +78,8 @@ def run_cases(
             os._exit(outcome.get("exitCode", 0))
         now = thread_time()
         outcome["micros"] = int((now - started) * 1e6)
+        if "probe" in task and not may_go_on():
+            outcome["alone"] = True
         if index == last or now > budget or written > _MAX_SHARED_BYTES or not may_go_on():
             outcome["micros"] += other_threads_micros()
             end_with(outcome)

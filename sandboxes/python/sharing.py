@@ -76,7 +76,7 @@ class Sharing:
         stored = bytecode.operands("STORE_ATTR", "DELETE_ATTR")
         attributes = stored | bytecode.operands("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
         if imports and any(("*",) in block.co_consts for block in bytecode.blocks):
-            attributes |= bytecode.globals_read()
+            attributes |= {name for name in bytecode.globals_read() if name[0] != "_"}
         seen = {}
         while pending:
             owner = pending.pop()

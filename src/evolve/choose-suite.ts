@@ -1,16 +1,17 @@
 import { answerClass } from "./answers.js";
+import { runCost, startCost } from "./budget.js";
 import { confirmTests, confirmTimeouts } from "./confirm-tests.js";
 import { largeTests } from "./large-tests.js";
 import { givenTrials, lightTrials } from "./pool.js";
 import { createRandom, type Random } from "./random.js";
-import { faultStyle, fillRow, startCost } from "./run-subject.js";
+import { fillRowWithin } from "./run-subject.js";
 import { admitted, caughtBy, raiseFlag, type Search, type Subject, type Trial } from "./search.js";
 import type { Column, Matrix } from "./select/column.js";
 import { type Selection, selectTests } from "./select/select-tests.js";
 import { admitTrials, doubtOf } from "./validity.js";
 
 /** The work allowed for completing the kill matrix, in cheap runs. It sets the length of the shortlist. */
-const MATRIX_BUDGET = 24_000;
+const MATRIX_BUDGET = 16_000;
 const MAX_SHORTLIST = 300;
 const CONFIRM_PASSES = 5;
 const METHOD_SELECTION = { default: "cover", robusttests: "kmeans", evolvecoder: "per-pattern" } as const;
@@ -41,13 +42,15 @@ function select(search: Search, trials: Trial[], cap: number, selection: Selecti
 /** During the search a caught mutant runs no more. The most promising candidates now meet the whole pool. */
 async function shortlist(search: Search, selection: Selection, random: Random): Promise<Trial[]> {
   const found = admitted(search).filter((trial) => !trial.given);
-  const each = search.pool.reduce((sum, subject) => sum + subject.cost, 1);
-  const affordable = Math.round(Math.max(MATRIX_BUDGET / 2, MATRIX_BUDGET - startCost(search.pool)) / each);
-  const length = Math.max(search.settings.max_tests, Math.min(MAX_SHORTLIST, affordable));
+  const each = runCost(search.pool) + 1;
+  const budget = Math.max(MATRIX_BUDGET / 2, MATRIX_BUDGET - startCost(search.pool));
+  const length = Math.max(2 * search.settings.max_tests, Math.min(MAX_SHORTLIST, Math.round(budget / each)));
   const promising = selection === "random" ? [] : select(search, found, Math.ceil(length * 0.6), "cover", random);
   const trials = [...new Set([...promising, ...random.shuffled(found)])].slice(0, Math.max(length, promising.length));
-  const light = lightTrials(trials).sort((a, b) => a.size - b.size);
-  await Promise.all(search.pool.map((subject) => fillRow(search, subject, light, faultStyle(search, 3))));
+  const share = budget / search.pool.length;
+  const fill = (subject: Subject): Promise<unknown> =>
+    fillRowWithin(search, subject, lightTrials(trials), subject.origin === "mutant" ? 1.5 * share : budget / 8, 3);
+  await Promise.all(search.pool.map(fill));
   admitTrials(search);
   return trials;
 }

@@ -14,7 +14,7 @@ const TIME_SHARE = 0.4;
 export function withMargin(search: Search): RunStyle {
   const { cpuMs } = limitsOf(search.problem);
   const fuel = Math.max(cpuMs * STEPS_PER_MS, search.fuel);
-  return { probe: { fuel }, limits: { cpuMs: cpuMs * TIME_SHARE }, maxTimeouts: 3 };
+  return { probe: { fuel }, limits: { cpuMs: cpuMs * TIME_SHARE }, maxTimeouts: 1 };
 }
 
 /**

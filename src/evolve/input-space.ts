@@ -58,5 +58,5 @@ export interface InputSpace<In extends Input = Input> {
   /** Smaller inputs like this one, the boldest cuts first. */
   shrink(input: In): In[];
   /** A few inputs of the largest legal size, to expose slow solutions. They are run apart from the search. */
-  largest(random: Random): In[];
+  largest(random: Random): Iterable<In>;
 }

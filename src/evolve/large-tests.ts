@@ -7,7 +7,7 @@ import { type Candidate, settleAnswers } from "./settle-answers.js";
 import { screenInputs } from "./try-inputs.js";
 import { doubtOf } from "./validity.js";
 
-const MAX_TRIED = 4;
+const MAX_MISSES = 2;
 const STEPS_PER_CHARACTER = 20;
 const MAX_DOUBT = 0.15;
 /** Each run may take the whole time limit, so only a few survivors meet the large tests here. */
@@ -23,31 +23,36 @@ function nearLinear(search: Search, { input }: Candidate): RunStyle {
   return { ...style, probe: { fuel } };
 }
 
+/** The dearest reference goes first and alone: where it is too slow, the others need not run. */
+async function answerLarge(search: Search, candidate: Candidate): Promise<Trial | undefined> {
+  let trial: Trial | undefined;
+  const style = nearLinear(search, candidate);
+  for (const subject of search.references.toReversed()) {
+    if (trial) {
+      await fillRow(search, subject, [trial], style);
+      if (!trial.passed.delete(subject)) return undefined;
+      trial.backers.push(subject);
+    } else {
+      [trial] = await settleAnswers(search, [subject], [candidate], () => style, true);
+      if (!trial) return undefined;
+    }
+  }
+  return trial;
+}
+
 /** Up to `count` tests of the largest legal size, on which all references agree, each with a wide margin of time. */
 export async function largeTests(search: Search, count: number): Promise<Trial[]> {
   if (!search.space || search.voting || count < 1) return [];
-  const inputs = search.space.largest(createRandom(search.settings.seed, search.problem.id, "largest"));
-  const proposals = inputs.slice(0, MAX_TRIED).map((input) => ({ input, proposer: "largest" }));
   const round = Math.max(1, search.rounds.length);
-  const candidates = (await screenInputs(search, proposals, round)).filter((one) => doubtOf(one) <= MAX_DOUBT);
-
   const kept: Trial[] = [];
   let misses = 0;
-  for (const candidate of candidates) {
-    if (kept.length >= count || misses >= 2) break;
-    const [trial] = await settleAnswers(
-      search,
-      search.references,
-      [candidate],
-      () => nearLinear(search, candidate),
-      true,
-    );
-    if (!trial || trial.heavy) {
-      misses++;
-      continue;
-    }
-    const { reason } = trial.assessment;
-    kept.push({ ...trial, heavy: true, legal: [reason, "every reference answers alike, with a wide margin of time"] });
+  for (const input of search.space.largest(createRandom(search.settings.seed, search.problem.id, "largest"))) {
+    const [candidate] = await screenInputs(search, [{ input, proposer: "largest" }], round);
+    if (!candidate || doubtOf(candidate) > MAX_DOUBT) continue;
+    const trial = await answerLarge(search, candidate);
+    const legal = [candidate.assessment.reason, "every reference answers alike, with a wide margin of time"];
+    if (trial) kept.push({ ...trial, heavy: true, legal });
+    if (kept.length >= count || (!trial && ++misses >= MAX_MISSES)) break;
   }
   const targets = survivors(search)
     .filter((subject) => subject.origin !== "mutant")

@@ -1,13 +1,14 @@
 import type { FaultOrigin } from "../domain/evolve-report.js";
 import { isStdio } from "../domain/problem.js";
 import { type Solution, solutionId } from "../domain/program.js";
+import { baseCost, startCost } from "./budget.js";
 import { makeMutants } from "./mutants/make-mutants.js";
 import { createRandom } from "./random.js";
-import { baseCost, faultStyle, fillRow, startCost } from "./run-subject.js";
+import { faultStyle, fillRow } from "./run-subject.js";
 import { admitted, type Search, type Subject, type Trial } from "./search.js";
 
 /** The budget for running mutants on the given tests. It sets their number. */
-const MUTANT_BUDGET = 16_000;
+const MUTANT_BUDGET = 13_000;
 const SCRIPT_COST = 60;
 const [MIN_MUTANTS, MAX_MUTANTS] = [12, 140];
 /** Different solutions slip in different ways, so several are mutated. */

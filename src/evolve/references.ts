@@ -2,8 +2,9 @@ import { isStdio } from "../domain/problem.js";
 import type { Language, Solution } from "../domain/program.js";
 import { caseOf } from "../grade/judge.js";
 import { showOutcome } from "./answers.js";
+import { baseCost, costOf } from "./budget.js";
 import { givenTrials, lightTrials, subjectOf } from "./pool.js";
-import { baseCost, judge, quickly, runSubject } from "./run-subject.js";
+import { judge, quickly, runSubject } from "./run-subject.js";
 import { raiseFlag, type Search, type Subject } from "./search.js";
 import { coverageFeatures } from "./settle-answers.js";
 
@@ -45,7 +46,8 @@ async function weighReferences(search: Search, references: Subject[]): Promise<v
     Math.max(MIN_FUEL[isStdio(search.problem) ? "stdio" : "call"], 4 * Math.min(...usual)),
   );
   references.forEach((subject, row) => {
-    subject.cost = baseCost(subject.program.language, isStdio(search.problem)) + Math.floor((usual[row] ?? 0) / 400);
+    const typical = { status: "ok", cpuMs: 0, steps: usual[row], alone: rows[row]?.[0]?.alone } as const;
+    subject.cost = costOf(typical, subject.program.language, isStdio(search.problem), search.fuel);
     for (const [at, outcome] of rows[row]?.entries() ?? [])
       given[at]?.features.push(...coverageFeatures(subject, outcome));
   });

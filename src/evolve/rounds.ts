@@ -2,17 +2,24 @@ import { messageOf, NearmissError } from "../domain/errors.js";
 import { isStdio } from "../domain/problem.js";
 import type { Input } from "../domain/test.js";
 import { runGenerator } from "../grade/helper-programs.js";
+import { runCost, sizeCost } from "./budget.js";
 import type { Proposer } from "./input-space.js";
 import { createRandom, type Random } from "./random.js";
-import { runOptions, startCost } from "./run-subject.js";
+import { runOptions } from "./run-subject.js";
 import { admitted, raiseFlag, type Search, survivors, type Trial } from "./search.js";
 import { shrinkKillers } from "./shrink-killers.js";
 import { nearCorrect, type Proposal, searchReferences, tryInputs } from "./try-inputs.js";
 import { admitTrials } from "./validity.js";
 
-/** The work allowed for one round, in cheap runs. */
-const ROUND_BUDGET = 12_000;
-const [MIN_INPUTS, MAX_INPUTS] = [16, 600];
+/** The work allowed in one round for the references and the real solutions. It sets the number of inputs. */
+const ROUND_BUDGET = 6000;
+/** A dear solution meets fewer inputs, and counts for no more than this. */
+const MAX_SOLUTION_COST = 10;
+const [MIN_INPUTS, MAX_INPUTS] = [16, 400];
+/** The first round is smaller, as nothing is known yet of what an input costs. */
+const FIRST_INPUTS = 250;
+/** Writing and checking an input costs as much as this many runs on it. */
+const WRITING_COST = 3;
 const MAX_PROPOSALS = 2000;
 const MIN_YIELD = 0.15;
 /** The search ends after this many rounds in a row that catch nothing new. */
@@ -67,10 +74,13 @@ function lastYield({ rounds, trials }: Search): number {
 }
 
 function inputsAffordable(search: Search): number {
-  const running = new Set([...searchReferences(search), ...nearCorrect(search), ...survivors(search)]);
-  const each = [...running].reduce((sum, subject) => sum + subject.cost, 0);
-  const budget = Math.max(ROUND_BUDGET - startCost(running), ROUND_BUDGET * 0.75);
-  const trials = Math.min(MAX_INPUTS, Math.max(MIN_INPUTS, budget / each));
+  const references = searchReferences(search);
+  const others = nearCorrect(search).filter((subject) => !references.includes(subject));
+  const each = others.reduce((sum, { cost }) => sum + Math.min(cost, MAX_SOLUTION_COST), runCost(references));
+  const last = search.trials.filter(({ round }) => round > 0 && round === search.rounds.length);
+  const size = last.reduce((sum, trial) => sum + trial.size, 0) / Math.max(1, last.length);
+  const most = search.rounds.length ? MAX_INPUTS : FIRST_INPUTS;
+  const trials = Math.min(most, Math.max(MIN_INPUTS, ROUND_BUDGET / (each + WRITING_COST * (1 + sizeCost(size)))));
   return Math.min(MAX_PROPOSALS, Math.round(trials / lastYield(search)));
 }
 

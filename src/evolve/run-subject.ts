@@ -1,18 +1,9 @@
-import type { Language } from "../domain/program.js";
 import type { Verdict } from "../domain/verdict.js";
 import { caseOf, judgeOutcomes, limitsOf } from "../grade/judge.js";
 import { withPrompt } from "../grade/prompt.js";
 import type { Case, Limits, Outcome, RunOptions, RunRequest } from "../sandbox/run.js";
+import { affordable, costOf } from "./budget.js";
 import type { Search, Subject, Trial } from "./search.js";
-
-/** The budget's unit is one run of a small Python function, about 40 microseconds. */
-const STEPS_PER_UNIT = 400;
-const TIMEOUT_COST = 2000;
-const RUN_COST: Record<Language, { start: number; call: number; stdio: number }> = {
-  python: { start: 100, call: 1, stdio: 1.5 },
-  javascript: { start: 300, call: 2, stdio: 600 },
-  cpp: { start: 50, call: 40, stdio: 40 },
-};
 
 /** Fuel ends nearly every slow run of the search. This ends the rest, such as one huge multiplication. */
 const SEARCH_CPU_MS = 250;
@@ -22,15 +13,6 @@ const SEARCH_OUTPUT_BYTES = 1 << 20;
 const FAULT_FUEL = 4;
 
 export type RunStyle = Pick<RunRequest, "probe" | "maxTimeouts" | "exact" | "seed"> & { limits?: Partial<Limits> };
-
-export function baseCost(language: Language, stdio: boolean): number {
-  return RUN_COST[language][stdio ? "stdio" : "call"];
-}
-
-/** The cost of starting these subjects, before any case runs. */
-export function startCost(subjects: Iterable<Subject>): number {
-  return [...subjects].reduce((sum, { program }) => sum + RUN_COST[program.language].start, 0);
-}
 
 export function runOptions(search: Search): RunOptions {
   return { priority: "evolve", signal: search.context.signal };
@@ -68,15 +50,11 @@ export async function runSubject(search: Search, subject: Subject, cases: Case[]
   );
 
   const ran = outcomes.filter((outcome) => outcome.status !== "skipped");
-  const each = baseCost(subject.program.language, "input" in (cases[0] as Case));
-  const fuel = style.probe?.fuel;
-  let cost = 0;
-  for (const { status, steps = 0, cpuMs } of ran) {
-    const slow = fuel && subject.program.language === "python" ? fuel / STEPS_PER_UNIT : TIMEOUT_COST;
-    cost += each + (status === "time_limit" ? slow : steps / STEPS_PER_UNIT);
-    search.cpuMs += cpuMs;
+  const [stdio, fuel] = ["input" in (cases[0] as Case), style.probe?.fuel];
+  if (fuel && (ran.length >= 8 || ran[0]?.alone)) {
+    subject.cost = ran.reduce((sum, one) => sum + costOf(one, subject.program.language, stdio, fuel), 0) / ran.length;
   }
-  if (fuel && ran.length >= 8) subject.cost = cost / ran.length;
+  for (const { cpuMs } of ran) search.cpuMs += cpuMs;
   search.runs += ran.length;
   return outcomes;
 }
@@ -105,4 +83,23 @@ export async function fillRow(search: Search, subject: Subject, trials: Trial[],
     else if (verdicts[at] !== "skipped") trial.failed.set(subject, outcomes[at] as Outcome);
   });
   return outcomes;
+}
+
+/**
+ * Fills as much of the subject's row as the allowance pays for, taking the trials in order. A reference's mutant gets
+ * fuel in proportion to the references' steps, since many mutants loop for ever.
+ */
+export function fillRowWithin(
+  search: Search,
+  subject: Subject,
+  trials: Trial[],
+  allowance: number,
+  maxTimeouts: number,
+): Promise<Outcome[]> {
+  // Small first: where a slow subject's remaining runs are skipped, those are the large ones.
+  const open = affordable(subject, trials, allowance).sort((a, b) => a.size - b.size);
+  const parent = search.references.find(({ id }) => id === subject.parent);
+  const known = parent && open.every((trial) => trial.backers.includes(parent));
+  const steps = known ? Math.max(search.fuel / FAULT_FUEL, ...open.map((trial) => trial.steps ?? 0)) : search.fuel;
+  return fillRow(search, subject, open, quickly(Math.min(steps, search.fuel) * FAULT_FUEL, maxTimeouts));
 }

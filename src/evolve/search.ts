@@ -50,6 +50,8 @@ export interface Trial {
   backers: Subject[];
   /** Some reference needed more steps than the search allows, and has not answered yet. */
   heavy: boolean;
+  /** The most steps that a reference took on it, where they were counted. */
+  steps?: number;
   /** Branches, answers and marks by which it differs from other tests. */
   features: string[];
   passed: Set<Subject>;

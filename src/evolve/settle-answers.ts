@@ -103,6 +103,7 @@ export async function settleAnswers(
     ];
     const heavy = backers.length + against.length < references.length;
     const [passed, failed] = [new Set(search.voting ? backers : []), new Map(against)];
-    return [{ ...candidate, test, size, given: false, backers, heavy, features, passed, failed }];
+    const steps = Math.max(...outcomes.map((outcome) => outcome.steps ?? 0));
+    return [{ ...candidate, test, size, given: false, backers, heavy, steps, features, passed, failed }];
   });
 }

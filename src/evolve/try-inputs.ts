@@ -1,8 +1,9 @@
 import type { Input } from "../domain/test.js";
 import { runValidator } from "../grade/helper-programs.js";
 import { answerType, keyOf, sizeOf } from "./answers.js";
+import { affordable, startCost, variedFirst } from "./budget.js";
 import type { Assessment } from "./input-space.js";
-import { faultStyle, fillRow, quickly, runOptions } from "./run-subject.js";
+import { faultStyle, fillRow, fillRowWithin, quickly, runOptions } from "./run-subject.js";
 import { caughtBy, type Search, type Subject, survivors, type Trial, usageOf } from "./search.js";
 import { type Candidate, coverageFeatures, settleAnswers } from "./settle-answers.js";
 import { admitTrials, vouchFor } from "./validity.js";
@@ -18,14 +19,22 @@ const MAX_WITNESSES = 32;
 const MAX_OTHER_SOLUTIONS = 24;
 /** Solutions whose branches, beside the references', guide the search. */
 const MAX_GUIDES = 6;
-const REFERENCE_TIMEOUTS = 20;
+const REFERENCE_TIMEOUTS = 8;
 const SOLUTION_TIMEOUTS = 6;
+/** A reference that costs this much more a run than the cheapest would shrink every round. */
+const DEAR_REFERENCE = 40;
+/** The work allowed in one round for each real solution, and for all the mutants together. */
+const SOLUTION_BUDGET = 2000;
+const MUTANT_BUDGET = 6000;
 
 /** The references that answer during the search. The others check only the chosen tests. */
 export function searchReferences(search: Search): Subject[] {
   const [first] = search.references;
   const alike = search.references.filter(({ program }) => program.language === first?.program.language);
-  return alike.slice(0, search.voting ? SEARCH_VOTERS : SEARCH_REFERENCES);
+  if (search.voting) return alike.slice(0, SEARCH_VOTERS);
+  // Under an unread guarantee, only their agreement shows what is legal.
+  const most = search.space?.unread.length ? Number.POSITIVE_INFINITY : (first?.cost ?? 0) * 2 + DEAR_REFERENCE;
+  return alike.filter(({ cost }) => cost <= most).slice(0, SEARCH_REFERENCES);
 }
 
 /** The real solutions that pass the given tests. They meet every candidate, also once they are caught. */
@@ -104,19 +113,22 @@ export async function tryInputs(
 
   const solutions = nearCorrect(search).filter((subject) => !references.includes(subject));
   const guides = solutions.filter((subject) => targets.includes(subject)).slice(0, MAX_GUIDES);
+  const varied = variedFirst(trials);
+  const met = solutions.map((subject) => affordable(subject, varied, SOLUTION_BUDGET).sort((a, b) => a.size - b.size));
   const rows = await Promise.all(
-    solutions.map((subject) =>
-      fillRow(search, subject, trials, faultStyle(search, SOLUTION_TIMEOUTS, guides.includes(subject))),
+    solutions.map((subject, row) =>
+      fillRow(search, subject, met[row] ?? [], faultStyle(search, SOLUTION_TIMEOUTS, guides.includes(subject))),
     ),
   );
   solutions.forEach((subject, row) => {
     for (const [at, outcome] of rows[row]?.entries() ?? [])
-      trials[at]?.features.push(...coverageFeatures(subject, outcome));
+      met[row]?.[at]?.features.push(...coverageFeatures(subject, outcome));
   });
   admitTrials(search);
 
-  const legal = trials.filter((trial) => trial.legal && !trial.heavy);
+  const legal = variedFirst(trials.filter((trial) => trial.legal && !trial.heavy));
   const mutants = targets.filter((subject) => subject.origin === "mutant");
-  await Promise.all(mutants.map((subject) => fillRow(search, subject, legal, faultStyle(search, 1))));
+  const allowance = Math.max(MUTANT_BUDGET - startCost(mutants), MUTANT_BUDGET * 0.6) / mutants.length;
+  await Promise.all(mutants.map((subject) => fillRowWithin(search, subject, legal, allowance, 1)));
   return trials;
 }

@@ -88,6 +88,8 @@ export interface Outcome {
   /** The fetched files that exist: path to base64. */
   files?: Record<string, string>;
   steps?: number;
+  /** Under a probe: the program's cases cannot share a process. */
+  alone?: boolean;
   /** One number for each branch taken, which also tells once from a few times and from many. */
   coverage?: number[];
   calls?: CallInput[];

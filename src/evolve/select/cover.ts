@@ -76,6 +76,8 @@ export function selectByCover({ columns, real }: Matrix, cap: number): Column[] 
   }
 
   function fill(): void {
+    // A column's worth only falls as the suite grows, so its last worth is a ceiling that saves most of the work.
+    const ceilings = new Map(open().map((column) => [column, Number.POSITIVE_INFINITY]));
     while (chosen.length < cap) {
       const killed = countBy(chosen, (column) => column.kills);
       const shown = countBy(chosen, (column) => column.features);
@@ -83,7 +85,7 @@ export function selectByCover({ columns, real }: Matrix, cap: number): Column[] 
       const answers = countBy(chosen, (column) => [column.answer?.text]);
       const kinds = countBy(chosen, (column) => [column.answer?.kind]);
       const heavy = chosen.filter((column) => column.heavy && !column.given).length;
-      const next = best(open(), (column) => {
+      const worthOf = (column: Column): number => {
         const alike = copies.get(signatureOf(column)) ?? 0;
         const fresh = column.features.filter((feature) => !shown.has(feature));
         const { answer } = column;
@@ -96,8 +98,21 @@ export function selectByCover({ columns, real }: Matrix, cap: number): Column[] 
         const balance = answer ? ANSWER_WORTH * (Number(newAnswer) / 4 + 1 / (1 + (kinds.get(answer.kind) ?? 0))) : 0;
         const worth = kills + balance + FEATURE_WORTH * Math.sqrt(variety) + (column.given ? GIVEN_WORTH : 0.01);
         return (worth * (1 - column.doubt)) / (1 + alike) ** (answer ? 0.5 : 1);
-      });
+      };
+      let top = 0;
+      const promising = [...ceilings].sort((a, b) => Number(a[1] < b[1]) - Number(a[1] > b[1]));
+      const next = best(
+        promising.map(([column]) => column),
+        (column) => {
+          if ((ceilings.get(column) ?? 0) < top) return 0;
+          const worth = worthOf(column);
+          ceilings.set(column, worth);
+          top = Math.max(top, worth);
+          return worth;
+        },
+      );
       if (!next) return;
+      ceilings.delete(next);
       chosen.push(next);
     }
   }

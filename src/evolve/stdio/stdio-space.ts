@@ -50,7 +50,9 @@ function withoutCounts(space: InputSpace<StdioInput>, { toCounted, fromCounted }
     })),
     assess: (input) => space.assess(inward(input)),
     shrink: (input) => outward(space.shrink(inward(input))),
-    largest: (random) => outward(space.largest(random)),
+    *largest(random) {
+      for (const input of space.largest(random)) yield* outward([input]);
+    },
   };
 }
 

@@ -66,6 +66,7 @@ function readFrame(line: string, kind: Kind): Frame | undefined {
   if (typeof said.stderr === "string") outcome.stderr = said.stderr;
   if (typeof said.error === "string") outcome.error = said.error.slice(0, MAX_ERROR);
   if (Number.isSafeInteger(said.steps)) outcome.steps = said.steps as number;
+  if (said.alone === true) outcome.alone = true;
   if (Array.isArray(said.coverage) && said.coverage.every(Number.isSafeInteger)) outcome.coverage = said.coverage;
   if (isScript && Array.isArray(said.calls)) outcome.calls = said.calls.filter(isCall);
   return {

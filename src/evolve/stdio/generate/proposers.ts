@@ -11,7 +11,7 @@ import { LARGEST_STYLES, SEARCH_STYLES, SMALL, type Style } from "./styles.js";
 import { writeInput } from "./write-input.js";
 
 /** The most numbers in a largest input. Where the limits ask for more, it falls back on smaller sizes. */
-const LARGEST_SIZE = 420_000;
+const LARGEST_SIZE = 210_000;
 const SMALLER_SIZES = [50_000, 600, 60];
 const MAX_PARENT_BYTES = 4000;
 const TRIES_AN_INPUT = 4;
@@ -83,7 +83,8 @@ export function proposersOf(plan: Plan, constants: Constants): Proposer<StdioInp
   ];
 }
 
-export function largestInputs(plan: Plan, constants: Constants, random: Random): StdioInput[] {
+/** Each is made only when it is asked for: one may take a second. */
+export function* largestInputs(plan: Plan, constants: Constants, random: Random): Generator<StdioInput> {
   function largest(style: Style): string | undefined {
     for (const size of [Number.POSITIVE_INFINITY, ...SMALLER_SIZES]) {
       const source = randomSource(
@@ -96,5 +97,8 @@ export function largestInputs(plan: Plan, constants: Constants, random: Random):
     }
     return undefined;
   }
-  return [...new Set(LARGEST_STYLES.flatMap((style) => largest(style) ?? []))].map((input) => ({ input }));
+  for (const style of LARGEST_STYLES) {
+    const input = largest(style);
+    if (input) yield { input };
+  }
 }
