@@ -6,13 +6,15 @@ import { runCost, sizeCost } from "./budget.js";
 import type { Proposer } from "./input-space.js";
 import { createRandom, type Random } from "./random.js";
 import { runOptions } from "./run-subject.js";
-import { admitted, raiseFlag, type Search, survivors, type Trial } from "./search.js";
+import { admitted, raiseFlag, type Search, type Subject, survivors, type Trial } from "./search.js";
 import { shrinkKillers } from "./shrink-killers.js";
 import { nearCorrect, type Proposal, searchReferences, tryInputs } from "./try-inputs.js";
 import { admitTrials } from "./validity.js";
 
 /** The work allowed in one round for the references and the real solutions. It sets the number of inputs. */
 const ROUND_BUDGET = 6000;
+/** Each real solution adds to that, as it makes every input tell more. */
+const BUDGET_A_SOLUTION = 200;
 /** A dear solution meets fewer inputs, and counts for no more than this. */
 const MAX_SOLUTION_COST = 10;
 const [MIN_INPUTS, MAX_INPUTS] = [16, 400];
@@ -79,8 +81,9 @@ function inputsAffordable(search: Search): number {
   const each = others.reduce((sum, { cost }) => sum + Math.min(cost, MAX_SOLUTION_COST), runCost(references));
   const last = search.trials.filter(({ round }) => round > 0 && round === search.rounds.length);
   const size = last.reduce((sum, trial) => sum + trial.size, 0) / Math.max(1, last.length);
+  const budget = ROUND_BUDGET + BUDGET_A_SOLUTION * others.length;
   const most = search.rounds.length ? MAX_INPUTS : FIRST_INPUTS;
-  const trials = Math.min(most, Math.max(MIN_INPUTS, ROUND_BUDGET / (each + WRITING_COST * (1 + sizeCost(size)))));
+  const trials = Math.min(most, Math.max(MIN_INPUTS, budget / (each + WRITING_COST * (1 + sizeCost(size)))));
   return Math.min(MAX_PROPOSALS, Math.round(trials / lastYield(search)));
 }
 
@@ -89,10 +92,10 @@ export function nextRound(search: Search): number {
 }
 
 /** Runs one round on inputs from anywhere, and says how many survivors fell. */
-export async function playRound(search: Search, proposals: Proposal[]): Promise<number> {
+export async function playRound(search: Search, proposals: Proposal[], targets?: Subject[]): Promise<number> {
   const round = nextRound(search);
   const [before, tried] = [survivors(search), search.tried.size];
-  await tryInputs(search, proposals, round, before);
+  await tryInputs(search, proposals, round, targets ?? before);
   search.rounds.push({ round, proposed: search.tried.size - tried });
   const after = new Set(survivors(search));
   return before.filter((subject) => !after.has(subject)).length;
@@ -103,7 +106,10 @@ export async function runRounds(search: Search, rounds = search.settings.rounds)
   admitTrials(search);
   const proposers = [...(search.space?.proposers ?? []), ...generatorProposer(search)];
   let barren = 0;
-  for (let played = 0; played < rounds && proposers.length && barren < PATIENCE; played++) {
+  for (let played = 0; played < rounds && proposers.length; played++) {
+    // A solution that is known to be wrong is worth hunting on, and without the mutants that is cheap.
+    const hunted = survivors(search).filter(({ origin }) => origin === "wrong");
+    if (barren >= PATIENCE && !hunted.length) break;
     if (search.cpuMs > MAX_CPU_MS) {
       raiseFlag(
         search,
@@ -122,7 +128,8 @@ export async function runRounds(search: Search, rounds = search.settings.rounds)
       const inputs = count > 0 ? await proposer.propose({ round, count, random, parents }) : [];
       proposals.push(...inputs.map((input) => ({ input, proposer: proposer.name })));
     }
-    barren = (await playRound(search, proposals)) > 0 ? 0 : barren + 1;
+    const fallen = await playRound(search, proposals, barren >= PATIENCE ? hunted : undefined);
+    barren = fallen > 0 ? 0 : barren + 1;
   }
   await shrinkKillers(search);
 }

@@ -1,4 +1,4 @@
-import type { Input } from "../domain/test.js";
+import type { Input, Test } from "../domain/test.js";
 import type { Outcome } from "../sandbox/run.js";
 import { answerClass, answerKey, isUsable, showOutcome, sizeOf } from "./answers.js";
 import type { Assessment } from "./input-space.js";
@@ -39,6 +39,13 @@ export function sidesOf(answers: [Subject, Outcome][]): NonNullable<Setback["sid
 
 export function coverageFeatures(subject: Subject, outcome: Outcome): string[] {
   return outcome.coverage?.map((branch) => `${subject.id.slice(0, 4)}:${branch}`) ?? [];
+}
+
+/** Where a program answers in words, such as YES or NO, each kind of input is worth showing with each answer. */
+function inputFeatures({ assessment: { traits, features = [] } }: Candidate, test: Test): string[] {
+  const answer = answerClass(test);
+  const worded = "output" in test && /^\s*(?:[a-z]|-1\s*$)/i.test(test.output);
+  return [`answer: ${answer}`, ...traits, ...features, ...(worded ? features.map((one) => `${one}: ${answer}`) : [])];
 }
 
 /**
@@ -96,9 +103,7 @@ export async function settleAnswers(
       return [];
     }
     const features = [
-      `answer: ${answerClass(test)}`,
-      ...candidate.assessment.traits,
-      ...(candidate.assessment.features ?? []),
+      ...inputFeatures(candidate, test),
       ...answers.flatMap(([subject, outcome]) => coverageFeatures(subject, outcome)),
     ];
     const heavy = backers.length + against.length < references.length;

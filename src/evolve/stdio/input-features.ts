@@ -7,6 +7,7 @@ import { compareScalars, scalarsIn } from "./values.js";
 const MAX_PAIRED = 6;
 const MAX_RANKED = 4;
 const MAX_ITEMS = 200;
+const MAX_DIGITS = 20;
 const FEW_VALUES = 8n;
 
 function sizeClass(value: bigint): string {
@@ -22,6 +23,10 @@ function sizeClass(value: bigint): string {
             ? "middling"
             : "small";
   return value < 0n ? `negative and ${name}` : name;
+}
+
+function digitClass(value: bigint): string {
+  return `${Math.min(MAX_DIGITS, String(magnitude(value)).length)} digits`;
 }
 
 function numberMarks(value: bigint, [low, high]: Interval): string[] {
@@ -74,6 +79,7 @@ export function featuresOf(model: Model, values: Values): string[] {
   if (lone.length > 2 && lone.length <= MAX_RANKED) {
     features.add(`in the order ${lone.toSorted((a, b) => compareScalars(a[1], b[1])).map(([name]) => name)}`);
   }
+  if (lone.length <= 2) for (const [name, value] of lone) features.add(`${name}: ${digitClass(value)}`);
   const classes = new Set(lone.map(([, value]) => sizeClass(value)));
   if (lone.length > 1 && classes.size === 1) features.add(`all ${[...classes]}`);
   return [...features];
