@@ -29,6 +29,7 @@ function matrixOf(search: Search, trials: Trial[]): Matrix {
       given: trial.given,
       doubt: search.settings.validity ? doubtOf(trial) : 0,
       heavy: trial.heavy,
+      unmeasured: trial.given && !lightTrials([trial]).length,
     }),
   );
   return { columns, real: search.pool.map((subject) => subject.origin !== "mutant") };
@@ -80,6 +81,11 @@ export async function chooseSuite(search: Search): Promise<Trial[]> {
 
   admitTrials(search);
   const listed = await shortlist(search, selection, random());
+  // A mutant that met no test is no survivor.
+  search.pool = search.pool.filter(
+    (subject) =>
+      subject.origin !== "mutant" || search.trials.some((one) => one.passed.has(subject) || one.failed.has(subject)),
+  );
   const searched = settings.rounds > 0 && selection === "cover";
   const large = await largeTests(search, searched ? Math.min(2, Math.floor(settings.max_tests / 12)) : 0);
 

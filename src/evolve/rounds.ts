@@ -130,6 +130,10 @@ export async function runRounds(search: Search, rounds = search.settings.rounds)
     }
     const fallen = await playRound(search, proposals, barren >= PATIENCE ? hunted : undefined);
     barren = fallen > 0 ? 0 : barren + 1;
+    if (search.trials.every(({ given, heavy }) => given && heavy)) {
+      raiseFlag(search, "time_capped", "every reference is too slow for the search, even on small inputs");
+      return;
+    }
   }
   await shrinkKillers(search);
 }

@@ -42,6 +42,14 @@ const rewardOf = async (suite, { code, language }) =>
 const flagsOf = ({ report }) => report.flags.map(({ kind }) => kind);
 
 describe("hardening", () => {
+  it("says so where the reference is too slow to search with, and drops no test that it could not weigh", async () => {
+    const tests = [1, 2, 3, 4, 5, 6].map((n) => ({ args: [[0, n]], expected: n }));
+    const slow = solution("for _ in range(2_100_000): pass\n    return max(xs) - min(xs)", "correct");
+    const result = await evolve({ tests, solutions: [slow] });
+    expect(flagsOf(result)).toEqual(["time_capped"]);
+    expect(result.report).toMatchObject({ outcome: "unchanged", tests_after: 6, faults: [] });
+  });
+
   it("catches unseen wrong solutions, keeps unseen right ones, and says where each test came from", async () => {
     const { suite, report } = await evolve();
     expect(report.outcome).toBe("hardened");

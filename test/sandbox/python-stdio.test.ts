@@ -102,6 +102,14 @@ describe("every case starts afresh", () => {
   });
 });
 
+it.each([
+  ["import sys\nfrom math import *\nif __name__ == '__main__': print(sys.stdin.read())", undefined],
+  ["import threading\nprint(input())", true],
+])("a probe says whether cases need a process each: %j", async (code, alone) => {
+  const outcomes = await stdio(code, ["1", "2"], { probe: { fuel: 100 } });
+  expect(outcomes.map((outcome) => outcome.alone)).toEqual([alone, alone]);
+});
+
 describe("one case's fault does not cost the others", () => {
   const limits = { cpuMs: 150, wallMs: 300, memoryMb: 64 };
   it.each([

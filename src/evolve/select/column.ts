@@ -14,6 +14,8 @@ export interface Column {
   doubt: number;
   /** It takes a reference long, so a suite holds few such tests. */
   heavy: boolean;
+  /** Mutants did not meet it, so its signature does not show that it is redundant. */
+  unmeasured?: boolean;
 }
 
 export interface Matrix {

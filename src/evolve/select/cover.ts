@@ -91,7 +91,8 @@ export function selectByCover({ columns, real }: Matrix, cap: number): Column[] 
         const { answer } = column;
         const newAnswer = answer !== undefined && !answers.has(answer.text);
         const limit = answer ? Math.max(MAX_PER_SIGNATURE, cap * STDIO_SIGNATURE_SHARE) : MAX_PER_SIGNATURE;
-        if (!newAnswer && (alike >= limit || (alike > 0 && !fresh.length && !column.given))) return 0;
+        const copy = alike >= limit || (alike > 0 && !fresh.length && !column.given);
+        if (copy && !newAnswer && !column.unmeasured) return 0;
         if (column.heavy && !column.given && heavy >= MAX_HEAVY) return 0;
         const kills = column.kills.reduce((sum, row) => sum + weight(row) * REPEAT_WORTH ** (killed.get(row) ?? 0), 0);
         const variety = fresh.reduce((sum, feature) => sum + (featureCounts.get(feature) ?? 1) ** -0.25, 0);
