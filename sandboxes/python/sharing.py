@@ -17,7 +17,8 @@ from .bytecode import Bytecode
 _MODULES = frozenset(
     """__future__ abc array bisect cmath collections collections.abc copy dataclasses datetime decimal enum fractions
     functools hashlib heapq io itertools json math numbers operator os queue random re statistics string sys textwrap
-    time typing unicodedata base64 binascii struct calendar sortedcontainers numpy solution pytest""".split()
+    time typing unicodedata base64 binascii struct calendar sortedcontainers numpy solution pytest
+    unittest doctest""".split()
 )
 _ONLY_THESE_MEMBERS = {
     "sys": """stdin stdout stderr __stdin__ __stdout__ exit maxsize float_info setrecursionlimit getrecursionlimit
