@@ -16,6 +16,7 @@ import sys
 from typing import Any, NoReturn
 
 from jail import namespaces
+from jail.huge_text import use_huge_text
 from jail.walls import Walls, lower_limit
 
 # With 0 to 9 kept free, the files of a run arrive at their final numbers.
@@ -108,6 +109,8 @@ def main() -> None:
         signal.signal(getattr(signal, name), signal.SIG_DFL)
     fcntl.fcntl(LEASH, fcntl.F_SETOWN, os.getpid())
     fcntl.fcntl(LEASH, fcntl.F_SETFL, os.O_ASYNC | os.O_NONBLOCK)
+    if options["preload"]:
+        use_huge_text()
     walls = Walls(plan, options["readable"])
     os.environ.update(HOME=walls.scratch, TMPDIR=walls.scratch)
     for name in options["preload"]:
