@@ -22,6 +22,8 @@ from .walls import lower_limit
 _SCRIPT = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "fork_server.py")
 _MAX_SERVERS = 8
 IDLE_SECONDS = 60
+# Starting a server costs as much as this many children's own imports of the standard library.
+_ASKS_TO_START = 16
 # The room for the main stack is fixed when a program starts, so deep recursion must be planned for here.
 _STACK_BYTES = 1 << 30
 
@@ -136,9 +138,14 @@ class ForkServers:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._servers: dict[str, ForkServer] = {}
+        self._asks = 0
 
     def get(self, options: dict[str, Any]) -> ForkServer:
         key = repr(options)
+        if options["optional"] and "numpy" not in options["optional"] and key not in self._servers:
+            self._asks = (self._asks + 1) % _ASKS_TO_START
+            if self._asks:
+                return self.get({**options, "optional": []})
         server = self._servers.pop(key, None) or ForkServer(self._plan, options)
         self._servers[key] = server
         if len(self._servers) > _MAX_SERVERS:
