@@ -1,6 +1,7 @@
 import type { AddressInfo } from "node:net";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
 import type { Logger } from "pino";
 import { messageOf, NearmissError } from "../domain/errors.js";
 import { Attachment } from "../server/attachment.js";
@@ -67,9 +68,18 @@ async function standBy(attachment: Attachment, log: Logger): Promise<void> {
   log.info("draining");
 }
 
+/**
+ * Node 20 optimises a function after little use, in threads that take the workers' cores. Most of a request's path gains
+ * nothing by it. Later versions wait longer by themselves.
+ */
+function optimiseLater(): void {
+  if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=2000000");
+}
+
 export async function serve(options: ServeOptions, hooks?: ServeHooks): Promise<void> {
   const { host, port, keepRollouts = 0 } = options;
   const guard = guardOptionsOf(options);
+  optimiseLater();
   const { attachment, log } = attach(options.worker);
   let listener: Listener | undefined;
   try {
