@@ -5,10 +5,11 @@ import { VERSION } from "../domain/version.js";
 import { registerCopyCommand } from "./commands/copy-to-postgres.js";
 import { registerDatasetCommands } from "./commands/datasets.js";
 import { registerDoctorCommand } from "./commands/doctor.js";
+import { registerExportCommand } from "./commands/export.js";
 import { registerGradeCommand } from "./commands/grade.js";
+import { registerImportCommand } from "./commands/import.js";
 import { registerServeCommands } from "./commands/serve.js";
 import { registerStatusCommand } from "./commands/status.js";
-import { registerTransferCommands } from "./commands/transfer.js";
 import { catchSignals, Interrupted, interrupt } from "./interrupt.js";
 import { paint, safeLine } from "./terminal.js";
 
@@ -32,7 +33,8 @@ function createProgram(): Command {
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: (text) => printError(text.replace(/^error: /, "")) })
     .exitOverride();
-  registerTransferCommands(program);
+  registerImportCommand(program);
+  registerExportCommand(program);
   registerDatasetCommands(program);
   registerGradeCommand(program);
   registerServeCommands(program);

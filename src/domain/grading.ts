@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { LIMITS } from "./limits.js";
 import { languageSchema } from "./program.js";
-import { verdictSchema } from "./verdict.js";
+import { failureSchema, verdictSchema } from "./verdict.js";
 
 export const rewardNameSchema = z.enum(["pass_rate", "binary", "stepwise", "cluster"]);
 export type RewardName = z.infer<typeof rewardNameSchema>;
@@ -12,7 +12,7 @@ export const gradeOptionsSchema = z.object({
   /** The `stepwise` constants. Defaults: 1.1 if all pass, -0.1 if none do, else 0.1 times the pass rate. */
   stepwise: z.object({ all: z.number(), none: z.number(), scale: z.number() }).partial().optional(),
   /** Taken off the reward, by the solution's verdict. */
-  penalties: z.partialRecord(verdictSchema.exclude(["accepted", "skipped"]), z.number().min(0)).optional(),
+  penalties: z.partialRecord(failureSchema, z.number().min(0)).optional(),
   /** The most that an accepted solution can gain for its CPU time against the reference's. */
   speed_bonus: z.number().min(0).optional(),
   /** After this many time-outs the remaining tests are skipped. Default: 3. */

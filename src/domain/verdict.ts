@@ -13,3 +13,6 @@ export const verdictSchema = z.enum([
   "skipped",
 ]);
 export type Verdict = z.infer<typeof verdictSchema>;
+
+/** The verdicts that can carry a penalty. */
+export const failureSchema = verdictSchema.exclude(["accepted", "skipped"]);

@@ -10,13 +10,14 @@ import { errorReply } from "./replies.js";
 import { BodyReader } from "./request-body.js";
 import { registerDashboardRoutes } from "./routes/dashboard.js";
 import { registerDatasetRoutes } from "./routes/datasets.js";
+import { registerExportRoute } from "./routes/export.js";
 import { registerGradeRoutes } from "./routes/grade.js";
+import { registerImportRoute } from "./routes/import.js";
 import { registerOpenApiRoute } from "./routes/openapi.js";
 import { registerRunCodeRoutes } from "./routes/run-code.js";
 import { registerStatusRoutes } from "./routes/status.js";
 import { registerTestRewardRoute } from "./routes/test-reward.js";
 import { registerTrainerRoutes } from "./routes/trainers.js";
-import { registerTransferRoutes } from "./routes/transfer.js";
 import type { Settings } from "./settings.js";
 
 export interface RunningApp {
@@ -49,7 +50,8 @@ export function createApp(service: Service, settings: Settings): RunningApp {
   registerRunCodeRoutes(api, grader);
   registerStatusRoutes(api, { grader, activity, metrics });
   registerOpenApiRoute(api, app);
-  registerTransferRoutes(api);
+  registerImportRoute(api);
+  registerExportRoute(api);
   registerDatasetRoutes(api);
   registerDashboardRoutes(api);
 

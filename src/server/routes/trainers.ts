@@ -2,20 +2,11 @@ import { z } from "zod";
 import { NearmissError } from "../../domain/errors.js";
 import { type GradeOptions, type GradeReply, rewardNameSchema } from "../../domain/grading.js";
 import { languageSchema } from "../../domain/program.js";
+import { failureSchema } from "../../domain/verdict.js";
 import type { Grader } from "../../service/grading/grader.js";
 import { responseOf } from "../../service/grading/response-of.js";
 import type { Api } from "../api.js";
 import { termsOf } from "../caller.js";
-
-const PENALISED = [
-  "wrong_answer",
-  "runtime_error",
-  "time_limit",
-  "memory_limit",
-  "output_limit",
-  "compile_error",
-  "no_code",
-] as const;
 
 const amount = z.coerce.number().optional();
 const penalty = z.coerce.number().min(0).optional();
@@ -27,8 +18,8 @@ const urlOptionsSchema = z.strictObject({
   stepwise_all: amount,
   stepwise_none: amount,
   stepwise_scale: amount,
-  ...(Object.fromEntries(PENALISED.map((verdict) => [`penalty_${verdict}`, penalty])) as Record<
-    `penalty_${(typeof PENALISED)[number]}`,
+  ...(Object.fromEntries(failureSchema.options.map((verdict) => [`penalty_${verdict}`, penalty])) as Record<
+    `penalty_${z.infer<typeof failureSchema>}`,
     typeof penalty
   >),
   speed_bonus: penalty,
