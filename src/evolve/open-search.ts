@@ -8,10 +8,12 @@ import { inputOf, type Test } from "../domain/test.js";
 import { answerForm } from "./answer-form.js";
 import { answerClass, keyOf, sizeOf } from "./answers.js";
 import { buildInputSpace } from "./build-input-space.js";
-import { addMutants, addSolutions } from "./pool.js";
+import type { InputSpace } from "./input-space.js";
+import { addMutants, addSolutions, givenTrials, lightTrials } from "./pool.js";
 import { chooseReferences, holdVote } from "./references.js";
 import { raiseFlag, type Search, type SearchContext, type Trial } from "./search.js";
 import { checkValidator, collectSeeds } from "./seeds.js";
+import { inputFeatures } from "./settle-answers.js";
 import { severalAnswers } from "./stdio/several-answers.js";
 
 /** Solutions beyond this many, references aside, are not studied. */
@@ -65,6 +67,13 @@ async function runnable(search: Search, solutions: Solution[]): Promise<Solution
     }
   }
   return left;
+}
+
+/** Given tests that must compete for room are told apart by their inputs too, as new ones are. */
+function markGivenInputs(search: Search, space: InputSpace | undefined): void {
+  for (const { input, test, features } of lightTrials(givenTrials(search))) {
+    if (space && input) features.push(...inputFeatures(space.assess(input), test));
+  }
 }
 
 function emptySearch(problem: Problem, settings: EvolveSettings, context: SearchContext): Search {
@@ -125,11 +134,11 @@ export async function openSearch(
   if (!search.references.length) await holdVote(search);
   if (isBlocked(search)) return search;
 
+  const programs = search.references.map(({ program }) => program);
   if (settings.rounds > 0) {
     await collectSeeds(search);
     await checkValidator(search);
     if (isBlocked(search)) return search;
-    const programs = search.references.map(({ program }) => program);
     search.space = await buildInputSpace(problem, programs, search.seeds);
     for (const unread of problem.validator ? [] : (search.space?.unread ?? [])) {
       raiseFlag(
@@ -138,6 +147,9 @@ export async function openSearch(
         `new inputs stay near the given ones, as this was not understood: "${unread}"`,
       );
     }
+  }
+  if (problem.tests.length > settings.max_tests) {
+    markGivenInputs(search, search.space ?? (await buildInputSpace(problem, programs)));
   }
   if (options.mutants !== false) await addMutants(search);
   return search;

@@ -42,7 +42,7 @@ export function coverageFeatures(subject: Subject, outcome: Outcome): string[] {
 }
 
 /** Where a program answers in words, such as YES or NO, each kind of input is worth showing with each answer. */
-function inputFeatures({ assessment: { traits, features = [] } }: Candidate, test: Test): string[] {
+export function inputFeatures({ traits, features = [] }: Assessment, test: Test): string[] {
   const answer = answerClass(test);
   const worded = "output" in test && /^\s*(?:[a-z]|-1\s*$)/i.test(test.output);
   return [`answer: ${answer}`, ...traits, ...features, ...(worded ? features.map((one) => `${one}: ${answer}`) : [])];
@@ -103,7 +103,7 @@ export async function settleAnswers(
       return [];
     }
     const features = [
-      ...inputFeatures(candidate, test),
+      ...inputFeatures(candidate.assessment, test),
       ...answers.flatMap(([subject, outcome]) => coverageFeatures(subject, outcome)),
     ];
     const heavy = backers.length + against.length < references.length;
