@@ -48,7 +48,7 @@ export function readSettings(defaultLogLevel: string, env: NodeJS.ProcessEnv = p
     maxWaitingRequests: whole("NEARMISS_MAX_WAITING_REQUESTS", 1) ?? 4096,
     maxWaitingItems: whole("NEARMISS_MAX_WAITING_ITEMS", 1) ?? 32_768,
     suiteCacheMb: whole("NEARMISS_SUITE_CACHE_MB", 1) ?? 128,
-    verdictCacheMb: whole("NEARMISS_VERDICT_CACHE_MB", 0) ?? 32,
+    verdictCacheMb: whole("NEARMISS_VERDICT_CACHE_MB", 0) ?? 8,
   };
 }
 

@@ -3,25 +3,23 @@ import type { TestResult } from "../../domain/grading.js";
 
 const MB = 1024 * 1024;
 const ENTRY_BYTES = 300;
-const RESULT_BYTES = 80;
-
-function sizeOf(results: TestResult[]): number {
-  const textLength = ({ input = "", expected = "", output = "", error = "" }: TestResult): number =>
-    input.length + expected.length + output.length + error.length;
-  return results.reduce((sum, result) => sum + RESULT_BYTES + 2 * textLength(result), ENTRY_BYTES);
-}
 
 /** The results of recent runs, by a hash of all that decides them. A time-out may be the machine's doing: none is kept. */
 export class VerdictCache {
-  readonly #kept: LRUCache<string, TestResult[]>;
+  /** As JSON: the collector lets the heap grow to several times what is live, so each byte kept counts several times. */
+  readonly #kept: LRUCache<string, string>;
   readonly #running = new Map<string, Promise<unknown>>();
 
   constructor(megabytes: number) {
-    this.#kept = new LRUCache({ maxSize: megabytes * MB, sizeCalculation: sizeOf });
+    this.#kept = new LRUCache({
+      maxSize: megabytes * MB,
+      sizeCalculation: (json) => ENTRY_BYTES + Buffer.byteLength(json),
+    });
   }
 
   get(key: string): TestResult[] | undefined {
-    return this.#kept.get(key);
+    const json = this.#kept.get(key);
+    return json === undefined ? undefined : (JSON.parse(json) as TestResult[]);
   }
 
   /** Resolves when the run under way for this key has ended, however it ends. Undefined where there is none. */
@@ -32,7 +30,7 @@ export class VerdictCache {
   async fill(key: string, run: Promise<TestResult[]>): Promise<TestResult[]> {
     const filled = run
       .then((results) => {
-        if (!results.some((result) => result.verdict === "time_limit")) this.#kept.set(key, results);
+        if (!results.some((result) => result.verdict === "time_limit")) this.#kept.set(key, JSON.stringify(results));
         return results;
       })
       .finally(() => this.#running.delete(key));
