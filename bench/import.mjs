@@ -41,7 +41,7 @@ export default async function importing({ size = 5120 }) {
   const shapes = [
     { problems: 5000, tests: 10, bytes: 100 },
     { problems: 50_000, tests: 10, bytes: 100 },
-    { problems: 1, tests: 16, bytes: 15.5 * MB },
+    { problems: 3, tests: 16, bytes: 15.5 * MB },
     { problems: size, tests: 16, bytes: MB / 16 },
   ];
   const table = [];

@@ -9,7 +9,7 @@ const USAGE = `usage: npm run bench -- [NAME] [--corpus DIR] [--size N]
   grading    grading beside a fresh interpreter for each run (the default); N solutions of each kind
   step       one training step; N completions
   soak       memory over a long run; N grades
-  import     the time and memory of importing many problems, one large suite, and a file of N MB
+  import     the time and memory of importing many problems, the largest suites, and a file of N MB
   workers    evolve with two one-core workers against one, on the PostgreSQL at DATABASE_URL; N problems
   hardening  what evolve catches and keeps; it has options of its own`;
 

@@ -14,6 +14,7 @@ import { prepareProblem } from "../grade/prepare-problem.js";
 import { type Stage, importDataset as storeImport } from "../store/import.js";
 import { readProblem } from "../store/problems.js";
 import type { Service } from "./service.js";
+import { withTightHeap } from "./tight-heap.js";
 
 export interface ImportRequest {
   dataset: string;
@@ -181,6 +182,6 @@ export async function importDataset(service: Service, request: ImportRequest): P
   if (!problems?.length && !solutions?.length)
     throw new NearmissError("bad_request", "give a file of problems or of solutions");
   const run = new ImportRun(service, request);
-  const stored = await storeImport(service.store, dataset, { source }, (stage) => run.fill(stage));
+  const stored = await withTightHeap(() => storeImport(service.store, dataset, { source }, (stage) => run.fill(stage)));
   return { dataset, formats: run.formats, ...run.counts, ...stored, ...run.remarks, skipped_rows: run.skippedRows };
 }
