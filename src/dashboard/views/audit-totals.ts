@@ -82,7 +82,8 @@ function scoresCard(scores: Scores, inSample: boolean, more: Measure[]): Child {
   const rows = measures.filter(([, , { after }]) => after?.total);
   if (rows.length === 0) return null;
   const rounds = scores.pass_at_1_by_round.flatMap(({ share }) => share ?? []);
-  const title = `On ${count(scores.solutions, "solution")} that evolve ${inSample ? "saw" : "did not see"}`;
+  const subjects = scores.solutions ? count(scores.solutions, "solution") : "the mutants";
+  const title = `On ${subjects} that evolve ${inSample ? "saw" : "did not see"}`;
   const measured = table<Measure>(
     title,
     [
