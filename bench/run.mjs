@@ -9,6 +9,7 @@ const USAGE = `usage: npm run bench -- [NAME] [--corpus DIR] [--size N]
   grading    grading beside a fresh interpreter for each run (the default); N solutions of each kind
   step       one training step; N completions
   soak       memory over a long run; N grades
+  load       whether load changes a verdict; N copies at once
   import     the time and memory of importing many problems, the largest suites, and a file of N MB
   workers    evolve with two one-core workers against one, on the PostgreSQL at DATABASE_URL; N problems
   hardening  what evolve catches and keeps; it has options of its own`;
@@ -17,7 +18,8 @@ function parse(args) {
   const options = { corpus: { type: "string" }, size: { type: "string" }, help: { type: "boolean", short: "h" } };
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const name = positionals.join(" ") || "grading";
-  if (!["grading", "step", "soak", "import", "workers"].includes(name)) throw new Error(`unknown benchmark: ${name}`);
+  if (!["grading", "step", "soak", "load", "import", "workers"].includes(name))
+    throw new Error(`unknown benchmark: ${name}`);
   if (values.size !== undefined && !/^[1-9]\d*$/.test(values.size)) throw new Error("--size takes a positive integer");
   return { ...values, name, size: values.size && Number(values.size) };
 }
@@ -40,7 +42,7 @@ async function main(args) {
     return 0;
   }
   const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`;
-  const data = options.name === "import" ? "generated files" : (options.corpus ?? "the starter set");
+  const data = ["load", "import"].includes(options.name) ? "generated problems" : (options.corpus ?? "the starter set");
   console.log(`${options.name} on ${data}; ${machine}\n`);
   const { default: benchmark } = await import(`./${options.name}.mjs`);
   await benchmark(options);
