@@ -42,6 +42,21 @@ const rewardOf = async (suite, { code, language }) =>
 const flagsOf = ({ report }) => report.flags.map(({ kind }) => kind);
 
 describe("hardening", () => {
+  it("adds no test whose answer is too long an integer for Python to read", async () => {
+    const { suite } = await evolve({
+      statement: "Return 10 to the power of n, less one. 1 <= n <= 6000.",
+      tests: [{ args: [2], expected: 99 }],
+      solutions: [
+        solution("return 10**n - 1", "correct", "n"),
+        solution("return 10**min(n, 20) - 1", "wrong", "n"),
+        solution("return 10**min(n, 4400) - 1", "wrong", "n"),
+      ],
+    });
+    const largest = Math.max(...suite.tests.map(({ args }) => args[0]));
+    expect(largest).toBeGreaterThan(20);
+    expect(largest).toBeLessThanOrEqual(4300);
+  });
+
   it("says so where the reference is too slow to search with, and drops no test that it could not weigh", async () => {
     const tests = [1, 2, 3, 4, 5, 6].map((n) => ({ args: [[0, n]], expected: n }));
     const slow = solution("for _ in range(2_100_000): pass\n    return max(xs) - min(xs)", "correct");
