@@ -6,7 +6,7 @@ RUN npm ci --include=dev && npm prune --omit=dev --ignore-scripts
 
 FROM node:22-bookworm-slim
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends python3 python3-numpy python3-pytest g++ bubblewrap tini \
+    && apt-get install -y --no-install-recommends python3 python3-numpy python3-pytest g++ tini \
     && rm -rf /var/lib/apt/lists/*
 WORKDIR /app
 COPY --from=build /app/package.json ./
