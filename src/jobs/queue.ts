@@ -30,20 +30,26 @@ function adapt({ query }: Connection): PgBoss.Db {
   return { executeSql: async (text, values = []) => ({ rows: await query(text, values, "object") }) };
 }
 
-/** pg-boss installs itself on start, but of several processes that do so at once, all but one can fail. */
-async function install({ query }: Transaction): Promise<void> {
+function bossOn(connection: Connection): PgBoss {
+  // Its own maintenance would expire jobs by the clock. Ours are taken over when their owner dies: see `recoverItems`.
+  return new PgBoss({ db: adapt(connection), schema: SCHEMA, supervise: false, schedule: false });
+}
+
+/** Processes that install pg-boss or create its queue at the same time can fail or deadlock, so they take turns. */
+async function install(tx: Transaction): Promise<void> {
+  const { query } = tx;
   await query(`select pg_advisory_xact_lock(${INSTALL_LOCK})`, [], "array");
-  if ((await query("select 1 from pg_namespace where nspname = $1", [SCHEMA], "array")).length > 0) return;
-  await query(PgBoss.getConstructionPlans(SCHEMA).replace(/^\s*BEGIN;|COMMIT;\s*$/g, ""), [], "array");
-  await query(FETCH_INDEX, [], "array");
+  if ((await query("select 1 from pg_namespace where nspname = $1", [SCHEMA], "array")).length === 0) {
+    await query(PgBoss.getConstructionPlans(SCHEMA).replace(/^\s*BEGIN;|COMMIT;\s*$/g, ""), [], "array");
+    await query(FETCH_INDEX, [], "array");
+  }
+  await bossOn(tx).createQueue(QUEUE, { name: QUEUE, retryLimit: MAX_ATTEMPTS, retryDelay: 1 });
 }
 
 export async function openQueue(store: Store): Promise<Queue> {
-  // Its own maintenance would expire jobs by the clock. Ours are taken over when their owner dies: see `recoverItems`.
-  const boss = new PgBoss({ db: adapt(store), schema: SCHEMA, supervise: false, schedule: false });
+  const boss = bossOn(store);
   await store.transaction(install);
   await boss.start();
-  await boss.createQueue(QUEUE, { name: QUEUE, retryLimit: MAX_ATTEMPTS, retryDelay: 1 });
   // A job may start only after its start time, and PGlite's clock may not have moved since the job was added.
   const startAfter = new Date(0).toISOString();
   return {

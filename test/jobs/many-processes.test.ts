@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { evolveSettingsSchema } from "../../src/domain/evolve-settings.js";
 import { evolveProblem } from "../../src/evolve/evolve-problem.js";
+import { openQueue } from "../../src/jobs/queue.js";
 import { openService } from "../../src/service/service.js";
 import { disableTest, testId } from "../../src/store/curation.js";
 import { deleteDataset } from "../../src/store/datasets.js";
@@ -37,6 +38,16 @@ test.runIf(HAS_POSTGRES)("processes that start at once all migrate, and hear of 
   await deleteDataset(one.store, "d");
   const changes = [[{ dataset: "d" }], [{ dataset: "d", id: "double" }], [{ dataset: "d" }]];
   await vi.waitFor(() => expect(heard.mock.calls).toEqual(changes), PATIENT);
+});
+
+// One race seldom shows a deadlock.
+test.runIf(HAS_POSTGRES)("processes that create the queue at once take turns", { repeats: 7 }, async () => {
+  const database = await createDatabase("postgres");
+  onTestFinished(database.drop);
+  const stores = await Promise.all(Array.from({ length: 6 }, () => openStore(database)));
+  const opened = await Promise.allSettled(stores.map(openQueue));
+  await Promise.all(stores.map((store) => store.close()));
+  expect(opened.filter(({ status }) => status === "rejected")).toEqual([]);
 });
 
 test.runIf(HAS_POSTGRES)("two workers, one killed half-way, make the suites of an undisturbed run", async () => {
