@@ -1,4 +1,11 @@
-import { type Value, view } from "./value.js";
+import { type Value, type View, view } from "./value.js";
+
+/** Python refuses longer integers in source code and in JSON. */
+export const MAX_INT_DIGITS = 4300;
+
+export function isOverlongInt(seen: View): boolean {
+  return seen.kind === "int" && !Number.isFinite(Number(seen.value)) && String(seen.value).length > MAX_INT_DIGITS;
+}
 
 function floatLiteral(value: number): string {
   if (Number.isNaN(value)) return 'float("nan")';

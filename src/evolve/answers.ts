@@ -1,4 +1,4 @@
-import { pythonLiteral } from "../domain/python-literal.js";
+import { isOverlongInt, pythonLiteral } from "../domain/python-literal.js";
 import { type Input, inputOf, type ScriptTest, showInput, type Test } from "../domain/test.js";
 import { contains, type Value, view } from "../domain/value.js";
 import type { Outcome } from "../sandbox/run.js";
@@ -6,8 +6,6 @@ import type { Outcome } from "../sandbox/run.js";
 const SHOWN_CHARACTERS = 600;
 /** Beyond this a new test's answer costs more to store and compare than it is worth. */
 const MAX_ANSWER_CHARACTERS = 20_000;
-/** Python reads no longer integer from source or from JSON, so a suite with one could not be exported. */
-const UNREADABLE_INTEGER = /"\$int":"-?\d{4301}/;
 
 export function cut(text: string): string {
   return text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}… (${text.length} characters)` : text;
@@ -44,10 +42,9 @@ export function isUsable(outcome: Outcome, large: boolean): boolean {
   if (!large && key.length > MAX_ANSWER_CHARACTERS) return false;
   if (outcome.value === undefined) return !/\b(?:nan|inf)\b|\ufffd/.test(key);
   if (!key.includes('"$')) return true;
-  if (UNREADABLE_INTEGER.test(key)) return false;
   return !contains(
     outcome.value,
-    (seen) => seen.kind === "object" || (seen.kind === "float" && !Number.isFinite(seen.value)),
+    (seen) => seen.kind === "object" || isOverlongInt(seen) || (seen.kind === "float" && !Number.isFinite(seen.value)),
   );
 }
 

@@ -1,5 +1,5 @@
 import { isStdio, type Problem } from "../domain/problem.js";
-import { pythonArguments, pythonLiteral } from "../domain/python-literal.js";
+import { isOverlongInt, MAX_INT_DIGITS, pythonArguments, pythonLiteral } from "../domain/python-literal.js";
 import type { CallTest } from "../domain/test.js";
 import { contains, toNumber, type View, view } from "../domain/value.js";
 import { DEFAULT_CALL_TOLERANCE } from "../grade/compare-values.js";
@@ -10,9 +10,6 @@ import { Inexpressible } from "./format.js";
 import { withImports } from "./python-imports.js";
 
 // A suite as code that plain Python runs after the solution, with the verdicts that nearmiss would give.
-
-/** Python refuses longer integers in source code. */
-const MAX_DIGITS = 4300;
 
 /** How Python code reaches the entry point. */
 export function calleeOf({ entry_point, prompt, solutions }: Problem): string | undefined {
@@ -55,15 +52,12 @@ function isSequence({ kind }: View): boolean {
 }
 
 function isUnwritable(seen: View): boolean {
-  return (
-    seen.kind === "object" ||
-    (seen.kind === "int" && !Number.isFinite(Number(seen.value)) && String(seen.value).length > MAX_DIGITS)
-  );
+  return seen.kind === "object" || isOverlongInt(seen);
 }
 
 function assertOf({ args, kwargs, expected, match }: CallTest, callee: string, givenTolerance?: number): string {
   if (contains([args, expected, Object.values(kwargs ?? {})], isUnwritable)) {
-    throw new Inexpressible(`a value has no Python literal, such as an integer of over ${MAX_DIGITS} digits`);
+    throw new Inexpressible(`a value has no Python literal, such as an integer of over ${MAX_INT_DIGITS} digits`);
   }
   const call = `${callee}(${pythonArguments(args, kwargs)})`;
   const literal = pythonLiteral(expected);
