@@ -16,7 +16,13 @@ export const provenanceSchema = z.object({
 });
 export type Provenance = z.infer<typeof provenanceSchema>;
 
-const notes = { cluster: z.int().min(0).optional(), provenance: provenanceSchema.optional() };
+/** What is said about a test. None of it decides the test's verdict, or its identity. */
+const notes = {
+  /** The policy may see this test: in the statement, or in feedback. */
+  public: z.boolean().optional(),
+  cluster: z.int().min(0).optional(),
+  provenance: provenanceSchema.optional(),
+};
 
 export const stdioTestSchema = z.object({ input: z.string(), output: z.string(), ...notes });
 
@@ -64,8 +70,8 @@ export function showInput(test: Input | ScriptTest): string {
   return "input" in test ? test.input : pythonArguments(test.args, test.kwargs);
 }
 
-/** The test less what evolve noted on it: all that decides its verdict. */
+/** The test less its notes: all that decides its verdict. */
 export function bareTest(test: Test): Test {
-  const { cluster: _cluster, provenance: _provenance, ...bare } = test;
+  const { public: _public, cluster: _cluster, provenance: _provenance, ...bare } = test;
   return bare;
 }

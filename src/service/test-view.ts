@@ -15,6 +15,7 @@ export interface TestView {
   expected: string | null;
   /** Whether either text was cut short. */
   cut: boolean;
+  public: boolean;
   cluster: number | null;
   provenance: Provenance | null;
 }
@@ -28,6 +29,7 @@ export function viewTest(test: Test, { language = "python" }: Pick<Suite, "langu
     input: input.slice(0, SHOWN_CHARACTERS),
     expected: expected?.slice(0, SHOWN_CHARACTERS) ?? null,
     cut: Math.max(input.length, expected?.length ?? 0) > SHOWN_CHARACTERS,
+    public: test.public ?? false,
     cluster: test.cluster ?? null,
     provenance: test.provenance ?? null,
   };

@@ -12,7 +12,7 @@ import type { Connection, Transaction } from "./store.js";
 export type SuiteChoice = "original" | "imported" | "latest" | number;
 
 /** A large test is a document of its own, which every version and dataset that has it shares. */
-type TestLink = { blob: string } & Pick<Test, "cluster" | "provenance">;
+type TestLink = { blob: string } & Pick<Test, "public" | "cluster" | "provenance">;
 
 export interface SuiteDocument {
   format: 1;
@@ -49,7 +49,8 @@ export function draftSuite(drafts: Drafts, suite: Suite): string {
     if (bytes > LIMITS.testBytes) throw tooLarge(`tests[${position}]`, LIMITS.testBytes);
     if (total > LIMITS.suiteBytes) throw tooLarge("the suite", LIMITS.suiteBytes);
     if (json.length < LARGE_TEST_BYTES) return test;
-    return { blob: draftText(drafts, json, bare), cluster: test.cluster, provenance: test.provenance };
+    const blob = draftText(drafts, json, bare);
+    return { blob, public: test.public, cluster: test.cluster, provenance: test.provenance };
   });
   return draft(drafts, { format: 1, suite: { ...suiteOf(suite), tests } } satisfies SuiteDocument);
 }

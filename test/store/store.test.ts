@@ -143,6 +143,14 @@ describe.each(DATABASES)("the %s store", (kind) => {
     expect(await copies()).toEqual([0]);
   });
 
+  test("keeps the public mark of small and large tests, outside their identity", async () => {
+    const hidden = testsOf("1", "8".repeat(100_000));
+    const tests = hidden.map((one) => ({ ...one, public: true }));
+    await importRows(store, "marked", [{ id: "a", tests }]);
+    expect((await readProblem(store, { dataset: "marked", id: "a" })).problem.tests).toEqual(tests);
+    expect(tests.map(testId)).toEqual(hidden.map(testId));
+  });
+
   test("solutions files add up, and the same one adds nothing", async () => {
     await importRows(store, "s", [{ ...row("a"), solutions: [python("own", "correct")] }]);
     const attach = (...solutions: ReturnType<typeof python>[]) =>

@@ -52,6 +52,7 @@ const testView = z.object({
   input: z.string(),
   expected: nullableText,
   cut: z.boolean(),
+  public: z.boolean(),
   cluster: z.int().nullable(),
   provenance: provenanceSchema.nullable(),
 });
