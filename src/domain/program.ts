@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { contentHash } from "./hash.js";
+import { LANGUAGES } from "./languages/index.js";
 import { LIMITS } from "./limits.js";
 
-export const LANGUAGES = ["python", "javascript", "cpp"] as const;
+export { LANGUAGES };
 export const languageSchema = z.enum(LANGUAGES);
 export type Language = z.infer<typeof languageSchema>;
 

@@ -1,3 +1,4 @@
+import { isPython } from "../domain/languages/index.js";
 import type { Problem, Suite } from "../domain/problem.js";
 import { pythonArguments, pythonLiteral } from "../domain/python-literal.js";
 import type { CallTest, Input, Test } from "../domain/test.js";
@@ -20,7 +21,7 @@ export interface AnswerForm {
 const TOLERANCE = /(?:\babs\(.*\)\s*<=?|(?:rel|abs)(?:_tol)?\s*=)\s*(\d*\.?\d+(?:e-?\d+)?)/g;
 
 function scriptsOf(problem: Problem): string[] {
-  if ((problem.language ?? "python") !== "python") return [];
+  if (!isPython(problem.language)) return [];
   return problem.tests.flatMap((test) => ("script" in test ? [test.script] : []));
 }
 

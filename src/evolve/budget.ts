@@ -1,3 +1,4 @@
+import { PROFILES } from "../domain/languages/index.js";
 import type { Language } from "../domain/program.js";
 import type { Outcome } from "../sandbox/run.js";
 import type { Subject, Trial } from "./search.js";
@@ -9,21 +10,17 @@ const STEPS_PER_UNIT = 160;
 /** Writing, checking and reading an input cost in step with its length. */
 const CHARACTERS_PER_UNIT = 60;
 const TIMEOUT_COST = 2000;
-const RUN_COST: Record<Language, { start: number; call: number; stdio: number }> = {
-  python: { start: 130, call: 1, stdio: 1.5 },
-  javascript: { start: 300, call: 2, stdio: 600 },
-  cpp: { start: 50, call: 40, stdio: 40 },
-};
 /** However dear a subject is, it meets this many trials. */
 const MIN_TRIALS = 8;
 
 export function baseCost(language: Language, stdio: boolean): number {
-  return RUN_COST[language][stdio ? "stdio" : "call"];
+  const { costs } = PROFILES[language];
+  return stdio ? costs.stdio : (costs.call ?? costs.stdio);
 }
 
 /** The cost of starting these subjects, before any case runs. */
 export function startCost(subjects: Iterable<Subject>): number {
-  return [...subjects].reduce((sum, { program }) => sum + RUN_COST[program.language].start, 0);
+  return [...subjects].reduce((sum, { program }) => sum + PROFILES[program.language].costs.start, 0);
 }
 
 /** The cost of running each of these subjects once. */
@@ -42,9 +39,9 @@ export function costOf(
   stdio: boolean,
   fuel: number,
 ): number {
-  const slow = language === "python" ? fuel / STEPS_PER_UNIT : TIMEOUT_COST;
+  const slow = PROFILES[language].countsSteps ? fuel / STEPS_PER_UNIT : TIMEOUT_COST;
   const work = status === "time_limit" ? slow : steps / STEPS_PER_UNIT;
-  return baseCost(language, stdio) + work + (alone ? RUN_COST[language].start : 0);
+  return baseCost(language, stdio) + work + (alone ? PROFILES[language].costs.start : 0);
 }
 
 /** The first of these trials that the subject can meet for this allowance. One that would take much of it is passed over. */

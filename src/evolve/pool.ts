@@ -1,4 +1,5 @@
 import type { FaultOrigin } from "../domain/evolve-report.js";
+import { PROFILES } from "../domain/languages/index.js";
 import { isStdio } from "../domain/problem.js";
 import { type Solution, solutionId } from "../domain/program.js";
 import { baseCost, startCost } from "./budget.js";
@@ -97,10 +98,10 @@ export async function addMutants(search: Search): Promise<void> {
   if (!first) return;
   const { language } = first.program;
   const candidates = new Set([...search.references, ...search.pool.filter((subject) => subject.witness)]);
-  // Each C++ parent costs a compile.
+  // Each compiled parent costs a build.
   const parents = [...candidates]
     .filter(({ program }) => program.language === language)
-    .slice(0, language === "cpp" ? 1 : MAX_PARENTS);
+    .slice(0, PROFILES[language].compiled ? 1 : MAX_PARENTS);
 
   const given = lightTrials(givenTrials(search));
   const scripts = given.filter((trial) => !trial.input).length;

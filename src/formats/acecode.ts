@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isPython } from "../domain/languages/index.js";
 import { extractCode } from "../grade/extract-code.js";
 import { columnReader, hasColumns, idColumn, jsonColumn, solutionIn } from "./columns.js";
 import { noteLostRules, taskText } from "./expressible.js";
@@ -35,7 +36,7 @@ export const acecode: Format = {
       const test_cases = standaloneTests(problem);
       noteLostRules(problem, context, "limits");
       const inferences = problem.solutions
-        .filter(({ language }) => language === "python")
+        .filter(({ language }) => isPython(language))
         .map(({ code }, at) => ({ completion_id: at, completion: code }));
       return { id: problem.id, question: taskText(problem), test_cases, inferences };
     },

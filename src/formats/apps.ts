@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isPython } from "../domain/languages/index.js";
 import type { Problem } from "../domain/problem.js";
 import { isStdio } from "../domain/problem.js";
 import { appsSolutions } from "./apps-solutions.js";
@@ -57,9 +58,7 @@ export const apps: Format = {
     write(problem, context) {
       const input_output = plainJson(inputOutputOf(problem, context));
       noteLostRules(problem, context, "limits", "compare");
-      const references = problem.solutions.filter(
-        ({ label, language }) => label === "correct" && language === "python",
-      );
+      const references = problem.solutions.filter(({ label, language }) => label === "correct" && isPython(language));
       return {
         problem_id: numericId(problem.id),
         question: problem.statement ?? "",

@@ -2,7 +2,8 @@ import { z } from "zod";
 import { checkShape } from "../domain/check-shape.js";
 import { messageOf } from "../domain/errors.js";
 import { type ParseOptions, parseJson } from "../domain/json.js";
-import type { Language, Solution } from "../domain/program.js";
+import { languageNamed } from "../domain/languages/index.js";
+import type { Solution } from "../domain/program.js";
 import { toNumber, type Value, view } from "../domain/value.js";
 import { invalid, type Row, type SourceRow } from "./containers/row.js";
 import type { Draft, ReadContext, Reader } from "./format.js";
@@ -72,17 +73,6 @@ export function columnReader<Columns>(
       return Object.keys(extra).length > 0 ? { ...draft, extra } : draft;
     },
   };
-}
-
-const LANGUAGE_NAMES: [RegExp, Language][] = [
-  [/^(?:py|python|pypy) ?(?:3[\d.]*)?$/, "python"],
-  [/^(?:js|javascript|node|nodejs|node\.js)$/, "javascript"],
-  [/^(?:cpp|c\+\+) ?\d*$/, "cpp"],
-];
-
-/** The language that a dataset means by a name, or undefined if it cannot be run. */
-export function languageNamed(name: string): Language | undefined {
-  return LANGUAGE_NAMES.find(([pattern]) => pattern.test(name.trim().toLowerCase()))?.[1];
 }
 
 /** The solution as a list of one, or of none where it is blank or cannot be run. */

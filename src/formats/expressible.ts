@@ -1,3 +1,4 @@
+import { isPython } from "../domain/languages/index.js";
 import { isStdio, type Problem } from "../domain/problem.js";
 import type { CallTest, StdioTest } from "../domain/test.js";
 import { contains, type Value, type View } from "../domain/value.js";
@@ -47,8 +48,7 @@ function hasOwnComparison({ compare, statement }: Problem): boolean {
 
 /** Reports the rules of the suite that the format has no column for. */
 export function noteLostRules(problem: Problem, context: WriteContext, ...rules: ("limits" | "compare")[]): void {
-  if ((problem.language ?? "python") !== "python")
-    context.caveat(`the problem's language, ${problem.language}, is not kept`);
+  if (!isPython(problem.language)) context.caveat(`the problem's language, ${problem.language}, is not kept`);
   if (rules.includes("limits") && (problem.time_limit_ms || problem.memory_limit_mb)) {
     context.caveat("the time and memory limits are not kept");
   }

@@ -1,10 +1,10 @@
 import { contentHash } from "../domain/hash.js";
+import { PROFILES } from "../domain/languages/index.js";
 import type { Program } from "../domain/program.js";
 import type { Row } from "./containers/row.js";
 import { stdioOf } from "./expressible.js";
 import type { Format } from "./format.js";
 
-const EXTENSIONS = { python: "py", javascript: "js", cpp: "cpp" } as const;
 const MAX_NAME = 100;
 
 /** A name that is safe on any file system. An id that had to change gets its hash, so that two never meet. */
@@ -14,7 +14,7 @@ function folderName(id: string): string {
 }
 
 function programFiles(role: string, program: Program | undefined): [string, string][] {
-  return program ? [[`${role}.${EXTENSIONS[program.language]}`, program.code]] : [];
+  return program ? [[`${role}.${PROFILES[program.language].extension}`, program.code]] : [];
 }
 
 /** A folder a problem, with `001.in` and `001.ans` for each test, as contest judges keep them. */

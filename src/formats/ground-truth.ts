@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { checkShape } from "../domain/check-shape.js";
 import { NearmissError } from "../domain/errors.js";
+import { isPython, languageNamed } from "../domain/languages/index.js";
 import { type InlineProblem, inlineProblemSchema } from "../domain/problem.js";
 import { valueSchema } from "../domain/test.js";
 import type { Value } from "../domain/value.js";
-import { fieldsOf, jsonColumn, languageNamed } from "./columns.js";
+import { fieldsOf, jsonColumn } from "./columns.js";
 import { invalid, type Row } from "./containers/row.js";
 import { definedNames } from "./entry-point.js";
 import type { Draft } from "./format.js";
@@ -93,7 +94,7 @@ function draftOf(given: Value): Draft {
   const draft = fromFields(row);
   const settings = checkShape(settingsSchema, "test_code" in row ? {} : row);
   const language = typeof row.language === "string" ? languageNamed(row.language) : undefined;
-  return { ...draft, ...settings, ...(language && language !== "python" && { language }) };
+  return { ...draft, ...settings, ...(!isPython(language) && { language }) };
 }
 
 /**

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { isPython, languageNamed, PROFILES } from "../domain/languages/index.js";
 import { definedName } from "../grade/definitions.js";
-import { columnReader, hasColumns, idColumn, languageNamed, solutionIn } from "./columns.js";
+import { columnReader, hasColumns, idColumn, solutionIn } from "./columns.js";
 import { invalid } from "./containers/row.js";
 import type { Format } from "./format.js";
 import { checkScript } from "./scripts.js";
@@ -32,7 +33,7 @@ export const humanevalpack: Format = {
         : /^def check\(/m.test(test)
           ? "python"
           : languageNamed(prefix);
-      if (!language || language === "cpp")
+      if (!language || !PROFILES[language].functions)
         throw invalid(`task_id: only JavaScript and Python tasks can be run, not ${prefix}`);
       // The prompt ends by opening the function, and `entry_point` is not always spelled as it is there.
       const defined = prompt.split("\n").flatMap((line) => (/^\S/.test(line) && definedName(line, language)) || []);
@@ -43,8 +44,8 @@ export const humanevalpack: Format = {
         statement: prompt,
         entry_point: entry,
         prompt,
-        language: language === "python" ? undefined : language,
-        tests: [{ script: language === "python" ? checkScript(test, entry) : calledTest(test) }],
+        language: isPython(language) ? undefined : language,
+        tests: [{ script: isPython(language) ? checkScript(test, entry) : calledTest(test) }],
         solutions: [
           ...solutionIn(language, canonical_solution && prompt + canonical_solution, "correct", context),
           ...solutionIn(language, buggy_solution && prompt + buggy_solution, "wrong", context),

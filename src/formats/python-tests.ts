@@ -1,3 +1,4 @@
+import { isPython } from "../domain/languages/index.js";
 import { isStdio, type Problem } from "../domain/problem.js";
 import { isOverlongInt, MAX_INT_DIGITS, pythonArguments, pythonLiteral } from "../domain/python-literal.js";
 import type { CallTest } from "../domain/test.js";
@@ -21,7 +22,7 @@ export function calleeOf({ entry_point, prompt, solutions }: Problem): string | 
 
 /** The first Python reference, with the imports that nearmiss would have lent it. */
 export function referenceOf(problem: Problem): string | undefined {
-  const reference = problem.solutions.find(({ label, language }) => label === "correct" && language === "python");
+  const reference = problem.solutions.find(({ label, language }) => label === "correct" && isPython(language));
   if (!reference) return undefined;
   return withImports(
     reference.code.startsWith(problem.prompt ?? "") ? reference.code : withPrompt(reference, problem).code,
@@ -121,7 +122,7 @@ function scriptOf(given: string, entryPoint: string | undefined, callee: string 
 export function pythonTests(problem: Problem, callee: string | undefined): string[] {
   refuseChecker(problem);
   if (isStdio(problem)) throw new Inexpressible("the format holds only call and script tests");
-  if ((problem.language ?? "python") !== "python") throw new Inexpressible("the format holds only Python tests");
+  if (!isPython(problem.language)) throw new Inexpressible("the format holds only Python tests");
   return problem.tests.map((test) =>
     "script" in test
       ? scriptOf(test.script, problem.entry_point, callee)

@@ -2,8 +2,8 @@ import type { Program } from "../domain/program.js";
 
 const INCLUDE = /^\s*#\s*include\s*["<]testlib\.h[">]/m;
 
-export function lacksTestlib({ language, code, files }: Program): boolean {
-  return language === "cpp" && INCLUDE.test(code) && !files?.["testlib.h"];
+export function lacksTestlib({ code, files }: Program): boolean {
+  return INCLUDE.test(code) && !files?.["testlib.h"];
 }
 
 /** The program with the user's `testlib.h`, if it includes one and has none. */

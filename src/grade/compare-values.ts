@@ -1,3 +1,4 @@
+import { PROFILES } from "../domain/languages/index.js";
 import { LIMITS } from "../domain/limits.js";
 import type { Language } from "../domain/program.js";
 import type { CallTest } from "../domain/test.js";
@@ -160,8 +161,8 @@ function same(actual: Value, expected: Value, rules: Rules, depth: number): bool
  * NaN equals NaN. Only expected floats get the tolerance. Anything that is not plain data equals nothing.
  */
 export function sameValue(actual: Value, expected: Value, comparison: ValueComparison = {}): boolean {
-  const { match, language } = comparison;
-  const javascript = language === "javascript";
+  const { match, language = "python" } = comparison;
+  const javascript = PROFILES[language].functions?.jsonValues ?? false;
   const tolerance = match === "python" ? 0 : (comparison.tolerance ?? DEFAULT_CALL_TOLERANCE);
   // In JavaScript such a test came from `===`, which tells a BigInt from a number.
   if (javascript && match === "python" && typeof expected === "number" && isBigInt(actual)) return false;

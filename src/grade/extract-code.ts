@@ -1,3 +1,4 @@
+import { PROFILES } from "../domain/languages/index.js";
 import type { Language } from "../domain/program.js";
 import { answerText, type Block, fencedBlocks } from "./code-blocks.js";
 import { definedName, indentOf, topLevelName } from "./definitions.js";
@@ -9,17 +10,7 @@ export interface ExtractContext {
   prompt?: string;
 }
 
-const TAGS: Record<Language, RegExp> = {
-  python: /^(?:py|python|pypy)\d?$/,
-  javascript: /^(?:js|javascript|node|nodejs|[cm]js)$/,
-  cpp: /^(?:c|cc|cxx|(?:cpp|c\+\+)\d*)$/,
-};
 const NO_LANGUAGE = /^(?:|text|txt|plaintext|code)$/;
-const READS_OR_PRINTS: Record<Language, RegExp> = {
-  python: /\b(?:input|print|open) ?\(|\bstd(?:in|out)\b/,
-  javascript: /\bconsole\.log\b|\bstd(?:in|out)\b|\breadFileSync\b/,
-  cpp: /\bmain ?\(/,
-};
 const CODE_START =
   /^(?:\s+[^\s*\d-]|(?:def|class|import|from|function|const|let|var|return|for|if|while)\b|#include|@)/;
 const CODE_SIGN = /[=({;]|\b(?:return|import|pass)\b/;
@@ -75,8 +66,8 @@ function lastProgram(blocks: Block[], language: Language): Block | undefined {
     const borrows = [...text.matchAll(CALL)].some(([, name = ""]) => earlier.has(name) && !own.has(name));
     const reads = /\binput\(|\bstdin\b|\breadFileSync\b/.test(text);
     const lines = block.lines.map((line) => line.trim());
-    const quotes = language !== "cpp" && lines.every((line) => line === "" || foundLines.has(line));
-    if (READS_OR_PRINTS[language].test(text) && (reads || !(borrows || quotes) || !found)) {
+    const quotes = !PROFILES[language].compiled && lines.every((line) => line === "" || foundLines.has(line));
+    if (PROFILES[language].lines.program.test(text) && (reads || !(borrows || quotes) || !found)) {
       [found, foundLines] = [block, new Set(lines)];
     }
     for (const name of own) earlier.add(name);
@@ -100,12 +91,12 @@ function chooseBlock(blocks: Block[], context: ExtractContext): Block | undefine
       blocks.findLast(binds) ??
       blocks.findLast((block) => Boolean(prompt) && isBody(block, context)))
     : lastProgram(blocks, language);
-  return chosen ?? blocks.findLast((block) => TAGS[language].test(block.tag)) ?? blocks.at(-1);
+  return chosen ?? blocks.findLast((block) => PROFILES[language].fences.test(block.tag)) ?? blocks.at(-1);
 }
 
 /** Other blocks that only import, or only define things, one of which the chosen block uses and lacks. */
 function supportingBlocks(blocks: Block[], chosen: Block, language: Language): Block[] {
-  if (blocks.length === 1 || language === "cpp") return [];
+  if (blocks.length === 1 || PROFILES[language].compiled) return [];
   const own = new Set(definedNames(chosen, language));
   const lacking = new Set([...chosen.lines.join("\n").matchAll(CALL)].map(([, name = ""]) => name));
   for (const name of own) lacking.delete(name);
@@ -132,7 +123,7 @@ function supportingBlocks(blocks: Block[], chosen: Block, language: Language): B
 function asProgram(lines: string[], language: Language): string {
   const first = lines.find((line) => !isBlank(line)) ?? "";
   const indent = indentOf(first);
-  if (language === "python" && indent > 0 && /^def \w+\(self\b/.test(first.trim())) {
+  if (PROFILES[language].indented && indent > 0 && /^def \w+\(self\b/.test(first.trim())) {
     return ["class Solution:", ...lines].join("\n");
   }
   return lines.map((line) => line.slice(Math.min(indent, indentOf(line)))).join("\n");
@@ -147,13 +138,13 @@ export function extractCode(completion: string, context: ExtractContext): string
   const { language, prompt } = context;
   const { lead, blocks: fenced } = fencedBlocks(answerText(completion), startsAsCode);
   const blocks = (fenced.length > 0 ? fenced : unfenced(lead)).filter(
-    ({ tag, lines }) => (TAGS[language].test(tag) || NO_LANGUAGE.test(tag)) && !lines.every(isBlank),
+    ({ tag, lines }) => (PROFILES[language].fences.test(tag) || NO_LANGUAGE.test(tag)) && !lines.every(isBlank),
   );
   const chosen = chooseBlock(blocks, context);
   if (!chosen) return undefined;
   const support = supportingBlocks(blocks, chosen, language).map((block) => block.lines.join("\n"));
   const code =
-    prompt && language !== "cpp" && isBody(chosen, context)
+    prompt && PROFILES[language].functions && isBody(chosen, context)
       ? continuePrompt(prompt, chosen.lines.join("\n"), language)
       : asProgram(chosen.lines, language);
   return `${[...support, code].join("\n").trimEnd()}\n`;

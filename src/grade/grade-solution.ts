@@ -1,5 +1,6 @@
 import { NearmissError } from "../domain/errors.js";
 import type { GradeOptions, GradeReply, Submission, TestResult } from "../domain/grading.js";
+import { PROFILES } from "../domain/languages/index.js";
 import { DEFAULT_MAX_TIMEOUTS, LIMITS } from "../domain/limits.js";
 import { isStdio, type Suite } from "../domain/problem.js";
 import type { Language, Program } from "../domain/program.js";
@@ -16,8 +17,9 @@ import { cutToSize, showValue } from "./show.js";
 export type SuiteOptions = Pick<GradeOptions, "max_timeouts" | "stop_at_first_failure" | "details">;
 
 function checkLanguage(suite: Suite, language: Language): void {
-  if (language === "cpp" && !isStdio(suite)) {
-    throw new NearmissError("invalid_input", "language: C++ solutions run only on stdio problems");
+  const { functions, title } = PROFILES[language];
+  if (!functions && !isStdio(suite)) {
+    throw new NearmissError("invalid_input", `language: ${title} solutions run only on stdio problems`);
   }
   const scripts = suite.language ?? "python";
   if (language !== scripts && suite.tests.some((test) => "script" in test)) {

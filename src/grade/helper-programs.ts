@@ -1,4 +1,5 @@
 import { type ErrorCode, NearmissError } from "../domain/errors.js";
+import { PROFILES } from "../domain/languages/index.js";
 import { DEFAULT_OUTPUT_BYTES } from "../domain/limits.js";
 import type { Program } from "../domain/program.js";
 import type { Input } from "../domain/test.js";
@@ -29,6 +30,10 @@ export interface Answer {
 /** A checker's decision, or why it gave none. */
 export type Ruling = boolean | { fault: string };
 
+function followsTestlib({ language }: Program): boolean {
+  return !PROFILES[language].functions;
+}
+
 function reasonOf(outcome: Outcome): string {
   if (outcome.status === "ok") return `it returned ${showValue(outcome.value ?? null).slice(0, 80)}`;
   const lines = (outcome.stderr?.trim() || outcome.error || outcome.status).trim().split("\n");
@@ -48,7 +53,7 @@ async function runHelper(
 ): Promise<Outcome[]> {
   if (cases.length === 0) return [];
   const settings = { program, limits: HELPER_LIMITS, maxTimeouts: MAX_TIMEOUTS };
-  const style = program.language === "cpp" ? { stderr: true } : { entryPoint: ROLES[role].entryPoint };
+  const style = followsTestlib(program) ? { stderr: true } : { entryPoint: ROLES[role].entryPoint };
   const outcomes = await sandbox.run({ ...settings, ...style, cases, probe: { reuse: true } }, runOptions);
   const broken = outcomes.find((outcome) => outcome.status === "compile_error");
   if (broken) throw faultOf(role, "does not compile", broken);
@@ -62,7 +67,7 @@ function argumentOf(test: Input): Value {
 
 function textOf(value: Value, role: Role): string {
   if (typeof value === "string") return value;
-  throw new NearmissError("invalid_input", `a C++ ${role} works only on stdio problems`);
+  throw new NearmissError("invalid_input", `a compiled ${role} works only on stdio problems`);
 }
 
 function booleanOf(outcome: Outcome): boolean | undefined {
@@ -84,7 +89,7 @@ export async function runChecker(
   answers: Answer[],
   runOptions?: RunOptions,
 ): Promise<Ruling[]> {
-  const testlib = checker.language === "cpp";
+  const testlib = followsTestlib(checker);
   const cases = answers.map((answer) =>
     testlib ? testlibCase(answer) : { args: [argumentOf(answer.test), answer.output, answer.expected] },
   );
@@ -97,8 +102,7 @@ export async function runChecker(
 
 /** Tells a validator that cannot load from one that throws on every input it was shown. */
 async function checkValidatorLoads(sandbox: Sandbox, validator: Program, runOptions?: RunOptions): Promise<void> {
-  const script =
-    validator.language === "python" ? "assert callable(validate)" : 'console.assert(typeof validate === "function")';
+  const script = PROFILES[validator.language].functions?.assertDefined("validate") ?? "";
   const [outcome] = await runHelper(sandbox, "validator", validator, [{ script }], runOptions);
   if (outcome && outcome.status !== "ok") throw faultOf("validator", "cannot load, or lacks validate(input)", outcome);
 }
@@ -110,7 +114,7 @@ export async function runValidator(
   inputs: Input[],
   runOptions?: RunOptions,
 ): Promise<boolean[]> {
-  const testlib = validator.language === "cpp";
+  const testlib = followsTestlib(validator);
   const cases = inputs.map(argumentOf).map((it) => (testlib ? { input: textOf(it, "validator") } : { args: [it] }));
   const outcomes = await runHelper(sandbox, "validator", validator, cases, runOptions);
   if (testlib) return outcomes.map((outcome) => outcome.status === "ok");
@@ -136,7 +140,7 @@ export async function runGenerator(
   runOptions?: RunOptions,
 ): Promise<Input[]> {
   const cases = seeds.map((seed) =>
-    generator.language === "cpp" ? { input: "", argv: [String(seed)] } : { args: [seed] },
+    followsTestlib(generator) ? { input: "", argv: [String(seed)] } : { args: [seed] },
   );
   const outcomes = await runHelper(sandbox, "generator", generator, cases, runOptions);
   const inputs = outcomes.flatMap((outcome) => generatedInput(outcome, stdio));

@@ -1,4 +1,5 @@
 import { NearmissError } from "../domain/errors.js";
+import { isPython, PROFILES } from "../domain/languages/index.js";
 import { LIMITS } from "../domain/limits.js";
 import { type Compare, type InlineProblem, isStdio } from "../domain/problem.js";
 import type { Language } from "../domain/program.js";
@@ -32,7 +33,8 @@ function checkSizes(tests: Test[]): void {
 
 /** The language of the scripts. JavaScript is recognised where the problem does not say. */
 async function scriptLanguage(problem: InlineProblem, scripts: string[]): Promise<Language> {
-  if (problem.language === "cpp") throw new NearmissError("invalid_input", "language: scripts cannot be C++");
+  const { functions, title } = PROFILES[problem.language ?? "python"];
+  if (!functions) throw new NearmissError("invalid_input", `language: scripts cannot be ${title}`);
   const sample = problem.language ? undefined : scripts.find((it) => it.length < MB && JAVASCRIPT_SIGN.test(it));
   const isJavaScript = sample && (await withSyntaxTree("javascript", sample, (root) => !root.hasError));
   return problem.language ?? (isJavaScript ? "javascript" : "python");
@@ -76,7 +78,7 @@ async function withSplitScripts<P extends InlineProblem>(problem: P): Promise<P>
   }
   if (tests.length === 0) throw new NearmissError("invalid_input", "tests: no assert involves the solution");
   checkSizes(tests);
-  return language === "javascript" ? { ...problem, language, tests } : { ...problem, tests };
+  return isPython(language) ? { ...problem, tests } : { ...problem, language, tests };
 }
 
 /** What the problem sets wins over what its statement says. */
@@ -104,8 +106,9 @@ export async function prepareProblem<P extends InlineProblem>(problem: P): Promi
     throw new NearmissError("invalid_input", "entry_point: missing (call tests need one)");
   }
   for (const role of ["checker", "validator", "generator"] as const) {
-    if (problem[role]?.language === "cpp" && !isStdio(problem)) {
-      throw new NearmissError("invalid_input", `${role}: a C++ ${role} works only on stdio problems`);
+    const { functions, title } = PROFILES[problem[role]?.language ?? "python"];
+    if (!functions && !isStdio(problem)) {
+      throw new NearmissError("invalid_input", `${role}: a ${title} ${role} works only on stdio problems`);
     }
   }
   const prepared = await withSplitScripts(problem);

@@ -1,3 +1,4 @@
+import { PROFILES } from "../domain/languages/index.js";
 import type { Suite } from "../domain/problem.js";
 import type { Language, Program } from "../domain/program.js";
 import { definedName, indentOf, topLevelName } from "./definitions.js";
@@ -30,13 +31,14 @@ function withoutRedeclared(lines: string[], code: string): string[] {
 /** A whole program, with the imports and helpers of the problem's prompt put before it. Safe to apply twice. */
 export function withPrompt<P extends Program>(program: P, suite: Pick<Suite, "prompt" | "entry_point">): P {
   const { code, language } = program;
-  if (!suite.prompt || !suite.entry_point || language === "cpp") return program;
+  const { functions } = PROFILES[language];
+  if (!suite.prompt || !suite.entry_point || !functions) return program;
   const above = linesAboveStub(suite.prompt, suite.entry_point, language);
-  const lines = language === "javascript" ? withoutRedeclared(above, code) : above;
-  const defines = language === "python" || lines.some((line) => /^(?:const|let|var|function|class|async)\b/.test(line));
+  const lines = functions.redeclares ? above : withoutRedeclared(above, code);
+  const defines = functions.redeclares || lines.some((line) => /^(?:const|let|var|function|class|async)\b/.test(line));
   const prelude = lines.join("\n").trim();
   if (!defines || code.includes(prelude)) return program;
-  const futures = language === "python" ? (code.match(FUTURE_IMPORT) ?? []) : [];
+  const futures = code.match(FUTURE_IMPORT) ?? [];
   const rest = futures.length > 0 ? code.replace(FUTURE_IMPORT, "") : code;
   return { ...program, code: [...futures, prelude, rest.replace(/^#!.*/, "")].join("\n") };
 }
@@ -72,7 +74,7 @@ function alignBody(body: string, prompt: string): string {
 /** The prompt, continued by a bare function body. */
 export function continuePrompt(prompt: string, body: string, language: Language): string {
   const head = `${prompt.trimEnd()}\n`;
-  if (language === "python") return head + indentBody(alignBody(body, prompt), bodyIndentOf(prompt));
+  if (PROFILES[language].indented) return head + indentBody(alignBody(body, prompt), bodyIndentOf(prompt));
   const closed = /^\}/m.test(body) || body.split("}").length > body.split("{").length;
   return closed ? head + body : `${head}${body}\n}`;
 }

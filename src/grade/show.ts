@@ -1,4 +1,5 @@
 import { stringifyJson } from "../domain/json.js";
+import { PROFILES } from "../domain/languages/index.js";
 import type { Language } from "../domain/program.js";
 import { pythonLiteral } from "../domain/python-literal.js";
 import type { Value } from "../domain/value.js";
@@ -16,5 +17,5 @@ export function cutToSize(text: string): string {
 export function showValue(value: Value, language: Language = "python"): string {
   const json = JSON.stringify(value);
   if (json.length > 50 * SHOWN_CHARACTERS) return cutToSize(json);
-  return cutToSize(language === "python" ? pythonLiteral(value) : stringifyJson(value));
+  return cutToSize(PROFILES[language].functions?.jsonValues ? stringifyJson(value) : pythonLiteral(value));
 }

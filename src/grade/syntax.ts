@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import type { Node, Parser } from "web-tree-sitter";
 import { NearmissError } from "../domain/errors.js";
+import { PROFILES } from "../domain/languages/index.js";
 import type { Language } from "../domain/program.js";
 
 export type { Node };
@@ -14,7 +15,9 @@ async function createParser(language: Language): Promise<Parser> {
     return module;
   });
   const treeSitter = await runtime;
-  const grammar = createRequire(import.meta.url).resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${language}.wasm`);
+  const grammar = createRequire(import.meta.url).resolve(
+    `@vscode/tree-sitter-wasm/wasm/tree-sitter-${PROFILES[language].grammar}.wasm`,
+  );
   return new treeSitter.Parser().setLanguage(await treeSitter.Language.load(grammar));
 }
 

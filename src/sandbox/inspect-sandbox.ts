@@ -1,5 +1,6 @@
 import { messageOf } from "../domain/errors.js";
-import { LANGUAGES, type Language } from "../domain/program.js";
+import { LANGUAGES } from "../domain/languages/index.js";
+import type { Language } from "../domain/program.js";
 import { openParts, type SandboxOptions } from "./create-sandbox.js";
 import type { Host } from "./supervisor.js";
 

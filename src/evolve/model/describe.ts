@@ -1,14 +1,14 @@
 import { structuredPatch } from "diff";
 import { stringifyJson } from "../../domain/json.js";
+import { PROFILES } from "../../domain/languages/index.js";
 import { isStdio, type Problem } from "../../domain/problem.js";
-import type { Language, Program } from "../../domain/program.js";
+import type { Program } from "../../domain/program.js";
 import { pythonLiteral } from "../../domain/python-literal.js";
 import { showInput, type Test } from "../../domain/test.js";
 import type { ExtractContext } from "../../grade/extract-code.js";
 import { cut, sizeOf } from "../answers.js";
 import type { Search, Subject } from "../search.js";
 
-const LANGUAGE_NAMES: Record<Language, string> = { python: "Python", javascript: "JavaScript (Node.js)", cpp: "C++" };
 const MAX_EXAMPLES = 6;
 const MAX_STATEMENT = 16_000;
 const MAX_CODE = 8000;
@@ -72,7 +72,7 @@ function showProblem(problem: Problem): string {
 
 /** How to find a solution in a reply. Stdio solutions are asked for in Python, which needs no compile. */
 export function solutionForm(problem: Problem): ExtractContext {
-  const written = problem.language ?? problem.solutions.find(({ language }) => language !== "cpp")?.language;
+  const written = problem.language ?? problem.solutions.find(({ language }) => PROFILES[language].functions)?.language;
   const language = isStdio(problem) ? "python" : (written ?? "python");
   return { language, entryPoint: problem.entry_point, prompt: problem.prompt };
 }
@@ -101,7 +101,7 @@ export function commonSlots(search: Search): Record<string, string> {
   return {
     problem: showProblem(problem),
     reference: reference ? caveat + showProgram(reference) : "None is known.",
-    language: LANGUAGE_NAMES[solutionForm(problem).language],
+    language: PROFILES[solutionForm(problem).language].title,
     input_format: inputFormat(search),
     input_meaning: stdio
       ? "An input is the whole of standard input, as one string."

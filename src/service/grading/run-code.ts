@@ -1,14 +1,12 @@
 import { z } from "zod";
+import { LANGUAGES, PROFILES } from "../../domain/languages/index.js";
 import { DEFAULT_OUTPUT_BYTES, LIMITS } from "../../domain/limits.js";
 import type { Language } from "../../domain/program.js";
 import type { Outcome, Sandbox } from "../../sandbox/run.js";
 
 // SandboxFusion's protocol, with its names.
 
-const LANGUAGE_NAMES = { python: "python", cpp: "cpp", nodejs: "javascript" } as const satisfies Record<
-  string,
-  Language
->;
+const BY_NAME = new Map(LANGUAGES.map((language) => [PROFILES[language].runCodeName, language]));
 const DEFAULT_MEMORY_MB = 1024;
 const MAX_FILES = 100;
 
@@ -22,7 +20,7 @@ const scratchPath = z
 
 export const runCodeRequestSchema = z.object({
   code: z.string().max(LIMITS.codeBytes),
-  language: z.enum(["python", "cpp", "nodejs"]),
+  language: z.enum([...BY_NAME.keys()]),
   compile_timeout: z.number().optional().describe("Ignored: the compiler has a limit of its own"),
   run_timeout: z
     .number()
@@ -75,12 +73,13 @@ export async function runCode(
   request: z.infer<typeof runCodeRequestSchema>,
   signal: AbortSignal,
 ): Promise<RunCodeReply> {
+  const language = BY_NAME.get(request.language) as Language;
   const cpuMs = Math.min(1000 * request.run_timeout, LIMITS.timeMs);
   const memoryMb = Math.min(request.memory_limit_MB > 0 ? request.memory_limit_MB : DEFAULT_MEMORY_MB, LIMITS.memoryMb);
   const files = Object.entries(request.files ?? {}).filter((file): file is [string, string] => file[1] !== null);
   const [outcome] = (await sandbox.run(
     {
-      program: { language: LANGUAGE_NAMES[request.language], code: request.code },
+      program: { language, code: request.code },
       cases: [{ input: request.stdin ?? "", files: Object.fromEntries(files), fetch: request.fetch_files ?? [] }],
       // The caller's own clock is running, so a sleeper gets little more than it asked for.
       limits: { cpuMs, memoryMb, outputBytes: DEFAULT_OUTPUT_BYTES, wallMs: 1.5 * cpuMs + 500 },
@@ -92,7 +91,7 @@ export async function runCode(
   const result = commandResultOf(outcome);
   const status = outcome.status === "ok" ? "Success" : "Failed";
   const reply = { ...EMPTY_RUN, status, files: outcome.files ?? {} } as const;
-  if (request.language !== "cpp") return { ...reply, run_result: result };
+  if (!PROFILES[language].compiled) return { ...reply, run_result: result };
   if (outcome.status === "compile_error") return { ...reply, compile_result: result };
   return { ...reply, compile_result: commandResultOf({ status: "ok", cpuMs: 0 }), run_result: result };
 }

@@ -1,5 +1,5 @@
 import type { GradeReply, RewardName, TestResult } from "../../../domain/grading.js";
-import type { Language } from "../../../domain/program.js";
+import { PROFILES } from "../../../domain/languages/index.js";
 import type { GradeRequest } from "../../../service/grading/grade-request.js";
 import { figure } from "../../views/figures.js";
 import { type Child, h } from "../../views/markup.js";
@@ -10,7 +10,7 @@ import { build, disclosure, redraw } from "../dom.js";
 import { field, form, select, submitButton, type Values } from "../forms.js";
 import { paged } from "../paging.js";
 
-const LANGUAGES: Record<Language, string> = { python: "Python", javascript: "JavaScript", cpp: "C++" };
+const LANGUAGES = Object.fromEntries(Object.entries(PROFILES).map(([name, { title }]) => [name, title]));
 const REWARDS: Record<RewardName, string> = {
   pass_rate: "pass rate",
   binary: "binary",

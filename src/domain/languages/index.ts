@@ -1,0 +1,20 @@
+import { cpp } from "./cpp.js";
+import { javascript } from "./javascript.js";
+import type { Profile } from "./profile.js";
+import { python } from "./python.js";
+
+/** Every language. Code outside this folder asks a profile, and never compares a language's name. */
+export const PROFILES = { python, javascript, cpp } satisfies Record<string, Profile>;
+
+export type Language = keyof typeof PROFILES;
+export const LANGUAGES = Object.keys(PROFILES) as [Language, ...Language[]];
+
+/** The language that a dataset means by a name, or undefined if it cannot be run. */
+export function languageNamed(name: string): Language | undefined {
+  return LANGUAGES.find((language) => PROFILES[language].names.test(name.trim().toLowerCase()));
+}
+
+/** For file formats and tools that hold nothing but Python, which is also what an unnamed language means. */
+export function isPython(language: Language | undefined): boolean {
+  return (language ?? "python") === "python";
+}
