@@ -144,7 +144,7 @@ export async function openSearch(
       raiseFlag(
         search,
         "unread_guarantee",
-        `new inputs stay near the given ones, as this was not understood: "${unread}"`,
+        `only inputs that keep all that the given tests share are added, as this was not understood: "${unread}". A validator would settle it`,
       );
     }
   }

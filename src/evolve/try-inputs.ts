@@ -67,7 +67,9 @@ export async function screenInputs(search: Search, proposals: Proposal[], round:
   return fresh.flatMap(({ input, proposer }, at) => {
     const assessment = assessments[at] ?? UNMODELLED;
     const candidate = { input, proposer, round, assessment, validated: false };
-    const plausible = assessment.standing !== "illegal" || !search.settings.validity;
+    // Solutions agree on illegal inputs too, so under an unread sentence their agreement vouches for nothing.
+    const unsafe = assessment.standing === "novel" && Boolean(search.space?.unread.length) && !validator;
+    const plausible = (assessment.standing !== "illegal" && !unsafe) || !search.settings.validity;
     if (valid && !valid[at]) search.space?.learn?.(assessment, true);
     if (!valid || !validator) return plausible ? [candidate] : [];
     return valid[at] && (plausible || !validator.written_by) ? [vouchFor(candidate, validator)] : [];
