@@ -6,6 +6,7 @@ export const IMPORT_FORMATS = [
   "open-r1",
   "trl",
   "evalplus",
+  "leetcodedataset",
   "humanevalpack",
   "humaneval",
   "mbpp",

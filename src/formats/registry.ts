@@ -9,6 +9,7 @@ import type { Format } from "./format.js";
 import { humaneval } from "./humaneval.js";
 import { humanevalpack } from "./humanevalpack.js";
 import { kodcode } from "./kodcode.js";
+import { leetcodedataset } from "./leetcodedataset.js";
 import { livecodebench } from "./livecodebench.js";
 import { mbpp } from "./mbpp.js";
 import { nearmiss } from "./nearmiss.js";
@@ -24,6 +25,7 @@ export const FORMATS: Format[] = [
   openR1,
   trl,
   evalplus,
+  leetcodedataset,
   humanevalpack,
   humaneval,
   mbpp,

@@ -53,6 +53,18 @@ export const SAMPLES: Record<string, { needs: string; row: Record<string, unknow
       atol: 0,
     },
   },
+  leetcodedataset: {
+    needs: "test",
+    row: {
+      task_id: "d",
+      problem_description: "Double n.",
+      starter_code: "class Solution:\n    def double(self, n: int) -> int:\n        ",
+      prompt: "from math import *\n",
+      completion: "class Solution:\n    def double(self, n):\n        return pow(2, 1, 5) * n\n",
+      entry_point: "Solution().double",
+      test: "def check(candidate):\n    assert candidate(n = 2) == 4\n    assert candidate(n = 3) == 6\n",
+    },
+  },
   humanevalpack: {
     needs: "task_id",
     row: {
