@@ -21,11 +21,6 @@ from .walls import MAX_TASKS
 _TICK_SECONDS = 0.02
 # Even a process that is always waiting for a core or a disk ends at last.
 _PATIENCE = 100
-_LIMIT_SIGNALS: dict[int | None, str] = {
-    signal.SIGXCPU: "time_limit",
-    signal.SIGPROF: "time_limit",
-    signal.SIGXFSZ: "output_limit",
-}
 _KEPT_OF_FLOOD = 1 << 16
 
 
@@ -74,7 +69,7 @@ class _Process:
         if fault:
             raise RunFaultError(fault)
         killer = os.WTERMSIG(status) if os.WIFSIGNALED(status) else None
-        limit = self.limit or _LIMIT_SIGNALS.get(killer)
+        limit = self.limit or ("output_limit" if killer == signal.SIGXFSZ else None)
         # The same verdict whether or not the watch happened to look in time.
         if peak_bytes - self.server.own_bytes > self.spec["memoryMb"] * 2**20:
             limit = "memory_limit"

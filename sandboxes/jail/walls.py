@@ -61,7 +61,8 @@ class Walls:
         plan = self._plan
         if not plan["namespaces"]:
             os.setsid()
-        seconds = int(spec["cpuMs"]) // 1000 + 2
+        # Only a backstop, and a distant one: the kernel counts this limit in ticks, which run ahead on a busy machine.
+        seconds = 2 * int(spec["cpuMs"]) // 1000 + 3
         lower_limit(resource.RLIMIT_CPU, seconds, seconds + 1)
         lower_limit(resource.RLIMIT_FSIZE, spec["fileBytes"], spec["fileBytes"])
         if not plan["jailed"]:

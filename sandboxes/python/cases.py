@@ -1,7 +1,8 @@
 """Runs a task's cases in turn, for as long as they may share this process.
 
 A task is a line of settings, then a line for each case. Each outcome is a line in the results file, written as its
-case ends, and a last line of `null` says that the process stopped of its own accord.
+case ends, and a last line of `null` says that the process stopped of its own accord. Nothing here enforces
+the time limit: the supervisor does, from outside.
 """
 
 from __future__ import annotations
@@ -10,8 +11,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
-from signal import ITIMER_PROF, setitimer
-from time import process_time
+from time import monotonic, process_time
 from typing import Any, NoReturn
 
 from . import streams
@@ -25,6 +25,8 @@ RESULTS, LINK = 3, 5
 # Below the room that the server leaves in the results file beyond one case's output.
 _MAX_SHARED_BYTES = 1 << 20
 _MAX_INLINE_OUTPUT = 1 << 16
+# The wall clock runs for the whole process, so a case must not inherit much of the sleep of those before it.
+_MAX_SHARED_SECONDS = 0.5
 
 
 def stop() -> NoReturn:
@@ -38,7 +40,7 @@ def end_with(outcome: Outcome) -> NoReturn:
 
 
 def other_threads_micros() -> int:
-    """Cases are timed by the thread's clock, because the process's is coarse while a timer runs."""
+    """Cases are timed by the thread's clock, because the process's is coarse under a limit on CPU time."""
     return max(0, int((process_time() - thread_time()) * 1e6))
 
 
@@ -62,16 +64,13 @@ def run_cases(
     lines: list[bytes],
     run_case: Callable[[Any], Outcome],
     may_go_on: Callable[[], bool],
-    seconds: float,
 ) -> NoReturn:
     pid, written = os.getpid(), 0
     inline = min(_MAX_INLINE_OUTPUT, task["outputBytes"])
     wants_stdout, wants_stderr, budget = task["kind"] == "stdio", task.get("stderr"), task["shareMs"] / 1000
-    last = len(lines) - 1
+    last, deadline = len(lines) - 1, monotonic() + _MAX_SHARED_SECONDS
     for index, line in enumerate(lines):
         case, started = loads(line), thread_time()
-        # The signal's default action ends the process, so there is nothing to catch.
-        setitimer(ITIMER_PROF, seconds)
         outcome = run_case(case)
         streams.flush()
         if os.getpid() != pid:
@@ -80,7 +79,7 @@ def run_cases(
         outcome["micros"] = int((now - started) * 1e6)
         if "probe" in task and not may_go_on():
             outcome["alone"] = True
-        if index == last or now > budget or written > _MAX_SHARED_BYTES or not may_go_on():
+        if index == last or now > budget or written > _MAX_SHARED_BYTES or monotonic() > deadline or not may_go_on():
             outcome["micros"] += other_threads_micros()
             end_with(outcome)
         stdout, stderr = streams.take_output(inline), streams.take_errors(inline)

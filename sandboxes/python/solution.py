@@ -21,7 +21,7 @@ def run(payload: bytes) -> NoReturn:
     if isinstance(program, dict):
         end_with(program)
     runner = (StdioCases if task["kind"] == "stdio" else CallCases)(program, task)
-    run_cases(task, lines, runner.run, program.sharing.left_no_trace, task["cpuMs"] / 1000)
+    run_cases(task, lines, runner.run, program.sharing.left_no_trace)
 
 
 def _sample_call() -> None:

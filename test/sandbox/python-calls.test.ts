@@ -118,7 +118,7 @@ describe("the results file is hostile", () => {
   });
 
   it.each([
-    ["stops its timer and claims no time", ""],
+    ["claims no time", ""],
     [
       "works in a child that it never waits for",
       "signal.signal(signal.SIGCHLD, signal.SIG_IGN)\n    if fork(): time.sleep(30)",
@@ -129,12 +129,38 @@ def fork():
     try: return os.fork()
     except OSError: return 0
 def f(x):
-    signal.setitimer(signal.ITIMER_PROF, 0)
     ${first}
     while time.thread_time() < 0.6: pass
     os.write(3, b'{"status":"ok","value":1,"micros":1}\\nnull\\n')
     os._exit(0)`;
     expect(statuses(await calls(code, [1], { limits: { cpuMs: 100, wallMs: 60_000 } }))).toEqual(["time_limit"]);
+  });
+
+  it.each([0, 987_654])("a claim of %i microseconds is not what is reported", async (micros) => {
+    const code = `import os, time
+def f(x):
+    while time.thread_time() < 0.2: pass
+    os.write(3, b'{"status":"ok","value":1,"micros":${micros}}\\nnull\\n')
+    os._exit(0)`;
+    const [{ status, cpuMs }] = await calls(code, [1]);
+    expect(status).toBe("ok");
+    expect(cpuMs).toBeGreaterThanOrEqual(200);
+    expect(cpuMs).toBeLessThan(900);
+  });
+});
+
+describe("the time limit", () => {
+  it("is decided by measured CPU time, and by no timer", async () => {
+    const code = `import signal, time
+def f(x):
+    while time.thread_time() < 0.28: pass
+    return signal.getitimer(signal.ITIMER_PROF)[0] == 0`;
+    expect(results(await calls(code, [1], { limits: { cpuMs: 300 } }))).toEqual([true]);
+  });
+
+  it("does not charge a case for the sleep of those before it", async () => {
+    const code = "import time\ndef f(x):\n    time.sleep(0.3)\n    return x";
+    expect(results(await calls(code, [1, 2, 3, 4], { limits: { wallMs: 1000 } }))).toEqual([1, 2, 3, 4]);
   });
 });
 

@@ -172,7 +172,7 @@ def run(payload: bytes) -> NoReturn:
     task = loads(settings)
     streams.keep_copies()
     side = _ScriptSide(task)
-    run_cases(task, lines, side.run_case, lambda: side.may_go_on, task["cpuMs"] / 1000)
+    run_cases(task, lines, side.run_case, lambda: side.may_go_on)
 
 
 def _sample_script() -> None:

@@ -100,4 +100,4 @@ def run(payload: bytes) -> NoReturn:
     program = compile_solution(task)
     if not isinstance(program, Program):
         end_with(program)
-    run_cases(task, [line], functools.partial(_run_case, program, task), lambda: False, task["cpuMs"] / 1000)
+    run_cases(task, [line], functools.partial(_run_case, program, task), lambda: False)

@@ -9,7 +9,6 @@ import os
 import warnings
 from binascii import a2b_base64
 from collections.abc import Callable
-from signal import ITIMER_PROF, setitimer
 from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
@@ -111,7 +110,6 @@ class _SolutionSide(Link):
         self._callbacks.clear()
         self._copied_classes = set(copied_classes)
         self._started = thread_time()
-        setitimer(ITIMER_PROF, self._task["cpuMs"] / 1000)
         if not program.bytecode.names.isdisjoint(STREAM_NAMES):
             streams.release()
             streams.set_input(b"")

@@ -83,6 +83,17 @@ function unfinished(kind: Kind, exit: Exit): Frame {
 }
 
 /**
+ * Replaces the times that a process claimed by shares of what it was measured to use. All but its last case ended
+ * within the first `SHARE_MS`, so that much is split evenly, and the last case gets the rest.
+ */
+function shareMeasuredTime(frames: Frame[], measuredMs: number): void {
+  const each = Math.min(measuredMs, SHARE_MS) / frames.length;
+  frames.forEach(({ outcome }, at) => {
+    outcome.cpuMs = at < frames.length - 1 ? each : measuredMs - each * at;
+  });
+}
+
+/**
  * Runs cases in one process until it stops, and returns the outcomes of those that it reached: at least one.
  * The process reports on each case, but what was measured from outside overrules it.
  */
@@ -113,11 +124,12 @@ export async function runBatch(request: RunRequest, batch: Batch, jail: Jail): P
   }
   frames.push(last);
   for (const { outcome } of frames) {
-    // The timer inside is coarse, and the kill from outside comes late on purpose.
+    // The kill from outside comes late on purpose. A process that overstates its time only harms itself.
     if (outcome.status === "ok" && outcome.cpuMs > limits.cpuMs) {
       outcome.status = "time_limit";
       delete outcome.value;
     }
   }
+  if (!request.probe) shareMeasuredTime(frames, solution.cpuMs);
   return frames;
 }
