@@ -1,7 +1,7 @@
 """A jailed program that is slow to start, and so answers many requests: a line in, then lines out up to `null`.
 
-It is replaced after any broken limit, and every so often. It never lives while another kind of run uses the scratch
-folder. The CPU limit counts from its last output.
+It is replaced after any broken limit, and every so often. Unless it is a compiler, which runs no untrusted code, it
+never lives while another kind of run uses the scratch folder. The CPU limit counts from its last output.
 """
 
 from __future__ import annotations
@@ -53,6 +53,8 @@ class _Program:
         return bool(same and has_time and spec["memoryMb"] <= self.spec["memoryMb"])
 
     def is_worn(self) -> bool:
+        if self.spec.get("compiler"):
+            return False
         return self.requests >= _MAX_REQUESTS or not 0 < self.usage.memory_bytes <= _MAX_IDLE_BYTES
 
     def _look(self) -> Usage:

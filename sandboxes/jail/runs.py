@@ -28,10 +28,13 @@ class RunFaultError(Exception):
     """The service failed to start a process. No untrusted code has run."""
 
 
-class _Process:
+class Process:
     def __init__(self, server: ForkServer, spec: dict[str, Any]) -> None:
         self.server, self.spec = server, spec
+        self.stdin = -1
         self.outputs: list[int] = []
+        # CPU time that belongs to earlier turns: see turns.py.
+        self.spent_ms = 0.0
         self.ending: Ending | None = None
         self.limit: str | None = None
         self._reaped_before: float | None = None
@@ -45,7 +48,7 @@ class _Process:
         request = marshal.dumps((spec, b"" if is_program else payload))
         files = [anonymous_file(content) for content in (payload if is_program else b"", b"", b"", b"", request)]
         cleanup.callback(lambda: [*map(os.close, files)])
-        self.outputs = files[1:4]
+        self.stdin, self.outputs = files[0], files[1:4]
         self.server.start(files + extra)
 
     def watch(self) -> tuple[float, bool]:
@@ -54,7 +57,7 @@ class _Process:
         if self._reaped_before is None:
             self._reaped_before = reaped
         usage = measure(self.server.pid, self.server.own_bytes)
-        cpu_ms = usage.cpu_ms + reaped - self._reaped_before
+        cpu_ms = usage.cpu_ms + reaped - self._reaped_before - self.spent_ms
         if usage.memory_bytes > self.spec["memoryMb"] * 2**20:
             self.limit = self.limit or "memory_limit"
         elif usage.tasks > MAX_TASKS:
@@ -63,40 +66,50 @@ class _Process:
             self.limit = self.limit or "time_limit"
         return cpu_ms, usage.busy
 
+    def broken_limit(self, cpu_ms: float, peak_bytes: int) -> str | None:
+        """Gives the same verdict whether or not the watch happened to look in time."""
+        if peak_bytes - self.server.own_bytes > self.spec["memoryMb"] * 2**20:
+            return "memory_limit"
+        if any(os.fstat(file).st_size > self.spec["outputBytes"] for file in self.outputs[:2]):
+            return "output_limit"
+        return self.limit or ("time_limit" if cpu_ms > self.spec["cpuMs"] else None)
+
+    def read_outputs(self, limit: str | None) -> list[bytes]:
+        stdout, stderr, results = self.outputs
+        keep = self.spec["keep"]
+        return [
+            read_file(stdout, min(keep["stdout"], _KEPT_OF_FLOOD) if limit else keep["stdout"]),
+            read_file(stderr, keep["stderr"], from_end=keep["stderrFromEnd"]),
+            read_file(results, keep["results"]),
+        ]
+
     def report(self) -> tuple[dict[str, Any], list[bytes]]:
         assert self.ending
         status, cpu_ms, peak_bytes, fault = self.ending
         if fault:
             raise RunFaultError(fault)
         killer = os.WTERMSIG(status) if os.WIFSIGNALED(status) else None
-        limit = self.limit or ("output_limit" if killer == signal.SIGXFSZ else None)
-        # The same verdict whether or not the watch happened to look in time.
-        if peak_bytes - self.server.own_bytes > self.spec["memoryMb"] * 2**20:
-            limit = "memory_limit"
-        elif any(os.fstat(file).st_size > self.spec["outputBytes"] for file in self.outputs[:2]):
-            limit = "output_limit"
-        elif cpu_ms > self.spec["cpuMs"]:
-            limit = limit or "time_limit"
-        stdout, stderr, results = self.outputs
-        keep = self.spec["keep"]
-        blobs = [
-            read_file(stdout, min(keep["stdout"], _KEPT_OF_FLOOD) if limit else keep["stdout"]),
-            read_file(stderr, keep["stderr"], from_end=keep["stderrFromEnd"]),
-            read_file(results, keep["results"]),
-        ]
+        self.limit = self.limit or ("output_limit" if killer == signal.SIGXFSZ else None)
+        cpu_ms = max(0, cpu_ms - self.spent_ms)
+        limit = self.broken_limit(cpu_ms, peak_bytes)
         code = None if killer else os.WEXITSTATUS(status)
-        return {"limit": limit, "code": code, "signal": killer, "cpuMs": cpu_ms}, blobs
+        return {"limit": limit, "code": code, "signal": killer, "cpuMs": cpu_ms}, self.read_outputs(limit)
 
 
-def _wait(processes: list[_Process], wall_ms: float, plan: Plan) -> None:
-    """The wall clock is CPU time plus time asleep, so waiting for a core does not count."""
+def wait(processes: list[Process], wall_ms: float, plan: Plan, *until: int) -> None:
+    """Returns when all have ended, or a file in `until` can be read.
+
+    The wall clock is CPU time plus time asleep, so waiting for a core does not count.
+    """
     running = {process.server.control.fileno(): process for process in processes}
     started = last_look = time.monotonic()
     asleep_ms = 0.0
     while running:
-        for ready in select.select([0, *running], [], [], _TICK_SECONDS)[0]:
+        for ready in select.select([0, *until, *running], [], [], _TICK_SECONDS)[0]:
             if ready == 0:
                 raise EOFError("the server has gone")
+            if ready in until:
+                return
             running[ready].ending = running[ready].server.ending()
             del running[ready]
         now = time.monotonic()
@@ -117,24 +130,32 @@ def _wait(processes: list[_Process], wall_ms: float, plan: Plan) -> None:
                 process.server.stop_child()
 
 
+def put_files(request: dict[str, Any], contents: list[bytes], plan: Plan) -> None:
+    for name, content in zip(request["files"], contents):
+        scratch.put(plan["scratch"], name, content, plan["uid"])
+
+
+def fetch_files(request: dict[str, Any], plan: Plan) -> dict[str, bytes]:
+    fetched, room = {}, request["fetchBytes"]
+    for name in request["fetch"]:
+        found = scratch.fetch(plan["scratch"], name, room)
+        if found is not None:
+            fetched[name] = found
+            room -= len(found)
+    return fetched
+
+
 def run(request: dict[str, Any], blobs: list[bytes], servers: ForkServers, plan: Plan) -> tuple[Any, list[bytes]]:
-    processes = [_Process(servers.get(spec["server"]), spec) for spec in request["processes"]]
+    processes = [Process(servers.get(spec["server"]), spec) for spec in request["processes"]]
     with ExitStack() as cleanup:
-        for name, content in zip(request["files"], blobs[len(processes) :]):
-            scratch.put(plan["scratch"], name, content, plan["uid"])
+        put_files(request, blobs[len(processes) :], plan)
         links = [[end.detach()] for end in socket.socketpair()] if len(processes) > 1 else [[]]
         for process, payload, link in zip(processes, blobs, links):
             process.start(payload, link, cleanup)
             for end in link:
                 os.close(end)
-        _wait(processes, request["wallMs"], plan)
+        wait(processes, request["wallMs"], plan)
         reports = [process.report() for process in processes]
     contents = [blob for _, outputs in reports for blob in outputs]
-    fetched, room = [], request["fetchBytes"]
-    for name in request["fetch"]:
-        found = scratch.fetch(plan["scratch"], name, room)
-        if found is not None:
-            fetched.append(name)
-            contents.append(found)
-            room -= len(found)
-    return {"exits": [report for report, _ in reports], "files": fetched}, contents
+    fetched = fetch_files(request, plan)
+    return {"exits": [report for report, _ in reports], "files": [*fetched]}, [*contents, *fetched.values()]

@@ -19,6 +19,7 @@ from .plan import NoJailError, Plan, make_plan
 from .resident import Resident
 from .runs import RunFaultError, run
 from .servers import IDLE_SECONDS, ForkServers, ServerLostError
+from .turns import run_turns
 
 
 def _send(header: dict[str, Any], blobs: list[bytes]) -> None:
@@ -27,7 +28,7 @@ def _send(header: dict[str, Any], blobs: list[bytes]) -> None:
     sys.stdout.buffer.flush()
 
 
-def _answer(servers: ForkServers, resident: Resident, plan: Plan) -> None:
+def _answer(servers: ForkServers, resident: Resident, compiler: Resident, plan: Plan) -> None:
     line = sys.stdin.buffer.readline()
     if not line:
         raise EOFError
@@ -35,10 +36,10 @@ def _answer(servers: ForkServers, resident: Resident, plan: Plan) -> None:
     blobs = [sys.stdin.buffer.read(size) for size in request["sizes"]]
     try:
         if "resident" in request:
-            _send(*resident.ask(request, blobs[0]))
+            _send(*(compiler if request["resident"].get("compiler") else resident).ask(request, blobs[0]))
         else:
             resident.close()
-            _send(*run(request, blobs, servers, plan))
+            _send(*(run_turns if "turns" in request else run)(request, blobs, servers, plan))
     except RunFaultError as error:
         _send({"error": f"a jailed process did not start: {error}"}, [])
     scratch.wipe(plan["scratch"])
@@ -53,14 +54,16 @@ def supervise(folder: str, jailed: bool) -> None:
     version = ".".join(map(str, sys.version_info[:3]))
     python = {"version": version, "path": sys.executable, "numpy": importlib.util.find_spec("numpy") is not None}
     _send({"plan": plan, "python": python}, [])
-    servers = ForkServers(plan)
-    resident = Resident(servers)
+    # A warm compiler has a fork server of its own, which no other run can take or close.
+    servers, compiler_servers = ForkServers(plan), ForkServers(plan)
+    resident, compiler = Resident(servers), Resident(compiler_servers)
     try:
         while True:
             if select.select([0], [], [], IDLE_SECONDS)[0]:
-                _answer(servers, resident, plan)
+                _answer(servers, resident, compiler, plan)
             else:
                 resident.close()
+                compiler.close()
             servers.close_idle()
     except (EOFError, BrokenPipeError):
         pass
@@ -68,6 +71,7 @@ def supervise(folder: str, jailed: bool) -> None:
         sys.exit(str(error))
     finally:
         servers.close()
+        compiler_servers.close()
         # The server does this too, unless it was killed.
         with suppress(OSError):
             scratch.wipe(plan["scratch"])

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import time
+from contextlib import suppress
 from typing import NamedTuple
 
 _PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
@@ -51,10 +53,28 @@ def resident_bytes(pid: int) -> int:
     return int(fields[_RESIDENT]) * _PAGE_BYTES if fields else 0
 
 
+def _status_bytes(pid: int, field: bytes) -> int:
+    after = _read(f"/proc/{pid}/status").partition(b"\n" + field + b":")[2]
+    return int(after.split(None, 1)[0]) * 1024 if after else 0
+
+
 def _page_table_bytes(pid: int) -> int:
     """Reading a vast empty mapping takes gigabytes of these, and adds nothing to resident memory."""
-    after = _read(f"/proc/{pid}/status").partition(b"\nVmPTE:")[2]
-    return int(after.split(None, 1)[0]) * 1024 if after else 0
+    return _status_bytes(pid, b"VmPTE")
+
+
+def peak_bytes(server: int) -> int:
+    """The most memory that any living child of the fork server has held."""
+    return max((_status_bytes(pid, b"VmHWM") for pid in _children(server, [str(server)])), default=0)
+
+
+def exact_cpu_ms(server: int) -> float:
+    """The CPU time of the fork server's living children, from their own clocks: /proc counts only whole ticks."""
+    seconds = 0.0
+    for pid in _children(server, [str(server)]):
+        with suppress(OSError):
+            seconds += time.clock_gettime(~pid << 3 | 2)
+    return seconds * 1000
 
 
 def reaped_ms(pid: int) -> float:

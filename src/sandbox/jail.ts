@@ -68,8 +68,14 @@ export interface Jail {
   /**
    * Sends `stdin`, one line, to a program that stays alive for the next such request, and reads its answer up to a
    * line that says `null`. The CPU limit counts from its last output. Exit code 0 means that it answered.
+   * A `compiler` runs no untrusted code, so it also outlives the worker's other runs.
    */
-  ask(program: Omit<Exec, "binary" | "files" | "fetch">): Promise<Exit>;
+  ask(program: Omit<Exec, "binary" | "files" | "fetch"> & { compiler?: boolean }): Promise<Exit>;
+  /**
+   * Gives inputs in turn to one process, as `sandboxes/jail/turns.py` says. The limits hold for each turn. The first
+   * exit is that of the program's start, and one follows for each turn that it reached.
+   */
+  turns(program: Omit<Exec, "binary" | "stdin">, inputs: string[]): Promise<Exit[]>;
   /** One process, or two that a socket joins. The run ends when the first does. */
   fork(processes: Fork[], scratch?: Scratch): Promise<Exit[]>;
 }

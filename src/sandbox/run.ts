@@ -42,7 +42,15 @@ export interface RunRequest {
   /** Return each case's standard error, cut to size. */
   stderr?: boolean;
   probe?: Probe;
+  /** Another way to build a compiled program. A language that lacks it builds as usual. */
+  variant?: Variant;
 }
+
+/**
+ * `sanitize` turns undefined behaviour, such as an index out of bounds or a signed overflow, into a `runtime_error`.
+ * `coverage` fills each outcome's `coverage`. Both run slower, so neither is used for a reward.
+ */
+export type Variant = "sanitize" | "coverage";
 
 /**
  * Measurements for evolve's search, never used for a reward: a hostile solution could falsify them.

@@ -56,7 +56,7 @@ function forkProcess({ module, preload, optional, hashSeed, payload, limits, kee
 }
 
 export function supervisedJail(supervisor: Supervisor): Jail {
-  async function start(processes: Process[], { files = {}, fetch = [] }: Scratch): Promise<Exit[]> {
+  async function start(processes: Process[], { files = {}, fetch = [] }: Scratch, turns?: string[]): Promise<Exit[]> {
     const contents = new Map(Object.entries(files).map(([name, content]) => [name, toBuffer(content)]));
     checkScratch(contents, fetch);
     const request = {
@@ -64,12 +64,13 @@ export function supervisedJail(supervisor: Supervisor): Jail {
       wallMs: Math.min(...processes.map(({ limits }) => wallMs(limits))),
       files: [...contents.keys()],
       fetch,
+      turns: turns?.length,
       fetchBytes: Math.max(...processes.map(({ limits }) => limits.outputBytes)),
     };
-    const inputs = [...processes.map(({ payload }) => toBuffer(payload)), ...contents.values()];
+    const inputs = [...(turns ?? processes.map(({ payload }) => payload)).map(toBuffer), ...contents.values()];
     const { header, blobs } = await supervisor.request<{ exits: Ending[]; files: string[] }>(request, inputs);
     const blob = (index: number): Buffer => blobs[index] as Buffer;
-    const fetched = Object.fromEntries(header.files.map((name, at) => [name, blob(3 * processes.length + at)]));
+    const fetched = Object.fromEntries(header.files.map((name, at) => [name, blob(3 * header.exits.length + at)]));
     return header.exits.map((ending, at) => ({
       ...ending,
       stdout: blob(3 * at),
@@ -81,9 +82,10 @@ export function supervisedJail(supervisor: Supervisor): Jail {
 
   return {
     exec: async (program) => (await start([execProcess(program)], program))[0] as Exit,
+    turns: (program, inputs) => start([execProcess(program)], program, inputs),
     async ask(program) {
       const { spec, payload, limits } = execProcess(program);
-      const request = { resident: { ...spec, ...limits }, wallMs: wallMs(limits) };
+      const request = { resident: { ...spec, ...limits, compiler: program.compiler }, wallMs: wallMs(limits) };
       const { header, blobs } = await supervisor.request<Ending>(request, [toBuffer(payload)]);
       const [stdout, stderr] = blobs as [Buffer, Buffer];
       return { ...header, stdout, stderr, results: Buffer.alloc(0), files: {} };
