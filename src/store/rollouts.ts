@@ -16,10 +16,14 @@ export interface Rollout {
 
 export type KeptRollout = Rollout & { id: string };
 
-/** Adds rollouts to a problem's sample, and cuts it to `cap`: the highest pass rates stay, and of those the newest. */
+/**
+ * Adds rollouts to a problem's sample, and cuts it to `cap`: the highest pass rates stay, and of those the newest.
+ * It does not wait for the disk. The next write that does takes these with it, so many problems share one sync.
+ */
 export async function keepRollouts(store: Store, ref: ProblemRef, graded: Rollout[], cap: number): Promise<void> {
   if (graded.length === 0) return;
   await store.transaction(async (tx) => {
+    await tx.db.execute(sql`set local synchronous_commit = off`);
     const { problemKey } = await resolveSuite(tx, ref, "latest");
     const own = eq(rollouts.problem_key, problemKey);
     await tx.db.select({ key: problems.key }).from(problems).where(eq(problems.key, problemKey)).for("no key update");

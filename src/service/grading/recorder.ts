@@ -88,15 +88,16 @@ export class Recorder {
 
   async #write(batch: Pending[]): Promise<void> {
     const { store } = this.#service;
-    await addLiveCounts(
-      store,
-      batch.map(({ counts }) => counts),
-    );
     for (const { counts, rollouts, cap } of batch) {
       await keepRollouts(store, counts, rollouts, cap).catch((error: unknown) => {
         // A problem that was deleted since must not cost the others their rollouts.
         if (!(error instanceof NearmissError && error.code === "not_found")) throw error;
       });
     }
+    // Last, since this is the write that waits for the disk.
+    await addLiveCounts(
+      store,
+      batch.map(({ counts }) => counts),
+    );
   }
 }
