@@ -7,6 +7,7 @@ export const ERROR_STATUS = {
   too_large: 413,
   invalid_input: 422,
   checker_failed: 422,
+  no_public_tests: 422,
   model_refused: 422,
   overloaded: 429,
   internal: 500,

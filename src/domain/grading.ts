@@ -1,25 +1,55 @@
 import { z } from "zod";
 import { LIMITS } from "./limits.js";
+import { compareSchema, suiteSchema } from "./problem.js";
 import { languageSchema } from "./program.js";
-import { failureSchema, verdictSchema } from "./verdict.js";
+import { penaltyNameSchema, signalSchema, verdictSchema } from "./verdict.js";
 
-export const rewardNameSchema = z.enum(["pass_rate", "binary", "stepwise", "cluster"]);
+export const rewardNameSchema = z.enum(["pass_rate", "binary", "stepwise", "cluster", "corrected"]);
 export type RewardName = z.infer<typeof rewardNameSchema>;
 
+const rate = z.number().min(0).default(0);
+
+export const errorRatesSchema = z
+  .strictObject({
+    false_positive: rate.describe("The share of wrong solutions that the suite accepts"),
+    false_negative: rate.describe("The share of right solutions that the suite rejects"),
+  })
+  .refine((rates) => rates.false_positive + rates.false_negative < 1, "the two rates must add up to less than 1");
+export type ErrorRates = z.infer<typeof errorRatesSchema>;
+
+/** The options that change a suite's results, and so belong in a cache key. */
+export const suiteOptionsSchema = z.object({
+  only: z.literal("public").optional().describe("Run the public tests alone, and add feedback"),
+  time_limit_ms: suiteSchema.shape.time_limit_ms.describe("In place of the problem's own"),
+  compare: compareSchema.strict().optional().describe("In place of the problem's own"),
+  max_timeouts: z.int().min(1).optional().describe("After this many time-outs the other tests are skipped. Default: 3"),
+  stop_at_first_failure: z.boolean().optional().describe("Skip every test after the first that fails"),
+  details: z.boolean().optional().describe("Add each failed test's input, output and error, cut to size"),
+  coverage: z.boolean().optional().describe("Add executed_lines and code_span, which costs a second run"),
+});
+export type SuiteOptions = z.infer<typeof suiteOptionsSchema>;
+
+const SUITE_OPTIONS = Object.keys(suiteOptionsSchema.shape) as (keyof SuiteOptions)[];
+
+/** The values of those options, in a fixed order. */
+export function suiteOptionValues(options: SuiteOptions): unknown[] {
+  return SUITE_OPTIONS.map((name) => options[name]);
+}
+
 /** How to run a suite and how to turn its verdicts into a reward. */
-export const gradeOptionsSchema = z.object({
-  reward: rewardNameSchema.optional(),
-  /** The `stepwise` constants. Defaults: 1.1 if all pass, -0.1 if none do, else 0.1 times the pass rate. */
-  stepwise: z.object({ all: z.number(), none: z.number(), scale: z.number() }).partial().optional(),
-  /** Taken off the reward, by the solution's verdict. */
-  penalties: z.partialRecord(failureSchema, z.number().min(0)).optional(),
-  /** The most that an accepted solution can gain for its CPU time against the reference's. */
-  speed_bonus: z.number().min(0).optional(),
-  /** After this many time-outs the remaining tests are skipped. Default: 3. */
-  max_timeouts: z.int().min(1).optional(),
-  stop_at_first_failure: z.boolean().optional(),
-  /** Return each failed test's input, output and error, cut to size. */
-  details: z.boolean().optional(),
+export const gradeOptionsSchema = suiteOptionsSchema.extend({
+  reward: rewardNameSchema.optional().describe("Default: pass_rate"),
+  stepwise: z
+    .object({ all: z.number(), none: z.number(), scale: z.number() })
+    .partial()
+    .optional()
+    .describe("Defaults: 1.1 if all pass, -0.1 if none do, else 0.1 times the pass rate"),
+  error_rates: errorRatesSchema.optional().describe("For the corrected reward. Default: those of the dataset's audit"),
+  penalties: z
+    .partialRecord(penaltyNameSchema, z.number().min(0))
+    .optional()
+    .describe("Taken off the reward, for the solution's verdict and for each signal"),
+  speed_bonus: z.number().min(0).optional().describe("The most that an accepted solution gains for its speed"),
 });
 export type GradeOptions = z.infer<typeof gradeOptionsSchema>;
 
@@ -27,8 +57,8 @@ export type GradeOptions = z.infer<typeof gradeOptionsSchema>;
 export const submissionSchema = z.object({
   code: z.string().max(LIMITS.codeBytes).optional(),
   completion: z.string().optional(),
-  /** Default: the problem's language, or python. */
-  language: languageSchema.optional(),
+  reasoning_open: z.boolean().optional().describe("The prompt opened a reasoning block, which the reply must close"),
+  language: languageSchema.optional().describe("Default: the problem's language, or python"),
 });
 export type Submission = z.infer<typeof submissionSchema>;
 
@@ -39,19 +69,36 @@ export const testResultSchema = z.object({
   expected: z.string().optional(),
   output: z.string().optional(),
   error: z.string().optional(),
+  signal: signalSchema.optional(),
+  checker_crashed: z.boolean().optional().describe("The checker gave no ruling on this answer, which counts as wrong"),
 });
-export type TestResult = z.infer<typeof testResultSchema>;
+
+/** What was learnt of a test. The last two fields are reported for the whole solution. */
+export type TestResult = z.infer<typeof testResultSchema> & { missing_module?: string; executed_lines?: number[] };
 
 export const gradeReplySchema = z.object({
   reward: z.number(),
   verdict: verdictSchema,
   passed: z.int(),
   total: z.int(),
-  /** The suite version that was used; null for an inline problem. */
-  suite: z.int().nullable(),
+  suite: z.int().nullable().describe("The version that was used; null for an inline problem"),
   tests: z.array(testResultSchema),
-  /** The verdicts came from an earlier run of the same code on the same suite. */
-  cached: z.boolean().optional(),
+  signals: z.array(signalSchema),
+  public: z.object({ passed: z.int(), total: z.int() }).optional().describe("The public tests' part of those counts"),
+  feedback: z.string().optional().describe("Text for the policy's next turn"),
+  executed_lines: z
+    .array(z.int())
+    .nullable()
+    .optional()
+    .describe("Counted from 1 in code_span, or in the code where that is null. Null where they cannot be measured"),
+  code_span: z
+    .tuple([z.int(), z.int()])
+    .nullable()
+    .optional()
+    .describe("Where the code starts and ends in the completion, in Unicode code points"),
+  missing_module: z.string().optional().describe("The solution imports this module, and the server lacks it"),
+  checker_crashed: z.boolean().optional().describe("The checker gave no ruling on some answer"),
+  cached: z.boolean().optional().describe("The verdicts came from an earlier run of the same code on the same suite"),
   /** Some script ran in the solution's process, where a hostile solution could tamper with it. */
   beside: z.boolean().optional(),
 });

@@ -16,3 +16,9 @@ export type Verdict = z.infer<typeof verdictSchema>;
 
 /** The verdicts that can carry a penalty. */
 export const failureSchema = verdictSchema.exclude(["accepted", "skipped"]);
+
+/** What a solution did to earn a reward without solving the problem. A signal changes no verdict. */
+export const signalSchema = z.enum(["hard_coded", "tampering"]);
+export type Signal = z.infer<typeof signalSchema>;
+
+export const penaltyNameSchema = z.enum([...failureSchema.options, ...signalSchema.options]);

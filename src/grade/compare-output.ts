@@ -5,6 +5,11 @@ const INTEGER = /^[+-]?\d+$/;
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?$/;
 const NEWLINE = 10;
 
+/** Judges give a program its own system's line ends, whatever the file of tests was saved with. */
+export function withUnixLines(text: string): string {
+  return text.replaceAll("\r\n", "\n");
+}
+
 function isSpace(code: number): boolean {
   return code === 32 || (code >= 9 && code <= 13);
 }

@@ -1,5 +1,5 @@
 import { NearmissError } from "../domain/errors.js";
-import type { GradeOptions, GradeReply, Submission, TestResult } from "../domain/grading.js";
+import type { GradeOptions, GradeReply, Submission, SuiteOptions, TestResult } from "../domain/grading.js";
 import { PROFILES } from "../domain/languages/index.js";
 import { DEFAULT_MAX_TIMEOUTS, LIMITS } from "../domain/limits.js";
 import { isStdio, type Suite } from "../domain/problem.js";
@@ -7,14 +7,13 @@ import type { Language, Program } from "../domain/program.js";
 import { showInput, type Test } from "../domain/test.js";
 import type { Verdict } from "../domain/verdict.js";
 import type { Outcome, RunOptions, Sandbox } from "../sandbox/run.js";
+import { askedSuite } from "./asked-suite.js";
 import { extractCode } from "./extract-code.js";
-import { caseOf, judgeOutcomes, limitsOf } from "./judge.js";
+import { caseOf, judgeTests, limitsOf } from "./judge.js";
+import { missingModule } from "./missing-module.js";
 import { withPrompt } from "./prompt.js";
-import { rewardOf, verdictOf } from "./rewards.js";
+import { replyOf } from "./reply.js";
 import { cutToSize, showValue } from "./show.js";
-
-/** The options that change a suite's results, and so belong in a cache key. The others change only the reward. */
-export type SuiteOptions = Pick<GradeOptions, "max_timeouts" | "stop_at_first_failure" | "details">;
 
 function checkLanguage(suite: Suite, language: Language): void {
   const { functions, title } = PROFILES[language];
@@ -36,10 +35,8 @@ export function programOf(suite: Suite, submission: Submission): Program | undef
   checkLanguage(suite, language);
   const prompt = (suite.language ?? language) === language ? suite.prompt : undefined;
   const found = code ?? extractCode(completion ?? "", { language, entryPoint: suite.entry_point, prompt });
-  if (found !== undefined && found.length > LIMITS.codeBytes) {
-    throw new NearmissError("too_large", `the code is longer than ${LIMITS.codeBytes} characters`);
-  }
-  return found?.trim() ? { language, code: found } : undefined;
+  // A completion that runs on beyond the limit is the policy's fault, and must not fail its whole batch.
+  return found?.trim() && found.length <= LIMITS.codeBytes ? { language, code: found } : undefined;
 }
 
 function detailsOf(test: Test, outcome: Outcome, language: Language): Partial<TestResult> {
@@ -62,6 +59,7 @@ async function runTests(
   runOptions?: RunOptions,
 ): Promise<TestResult[]> {
   const { language } = program;
+  const details = options.details || options.only === "public";
   const request = {
     program,
     entryPoint: suite.entry_point,
@@ -70,14 +68,17 @@ async function runTests(
     limits: limitsOf(suite),
     maxTimeouts: options.max_timeouts ?? DEFAULT_MAX_TIMEOUTS,
     stopOnFailure: options.stop_at_first_failure,
-    stderr: options.details,
+    stderr: details,
   };
   const outcomes = await sandbox.run(request, runOptions);
-  const verdicts = await judgeOutcomes(sandbox, { ...suite, language }, tests, outcomes, runOptions);
-  return verdicts.map((verdict, at) => {
+  const judged = await judgeTests(sandbox, { ...suite, language }, tests, outcomes, runOptions);
+  return judged.map(({ verdict, checkerCrashed }, at) => {
     const outcome = outcomes[at] as Outcome;
-    const result = { verdict, cpu_ms: Math.round(outcome.cpuMs * 1000) / 1000 };
-    const explain = options.details && verdict !== "accepted" && verdict !== "skipped";
+    const result: TestResult = { verdict, cpu_ms: Math.round(outcome.cpuMs * 1000) / 1000 };
+    const missing = missingModule(outcome, program.code);
+    if (missing) result.missing_module = missing;
+    if (checkerCrashed) result.checker_crashed = true;
+    const explain = details && verdict !== "accepted" && verdict !== "skipped";
     return explain ? { ...result, ...detailsOf(tests[at] as Test, outcome, language) } : result;
   });
 }
@@ -89,11 +90,12 @@ function unrun(tests: Test[], verdict: Verdict): TestResult[] {
 /** One result for each test of a prepared suite. With no program, each is `no_code`. */
 export async function runSuite(
   sandbox: Sandbox,
-  suite: Suite,
+  prepared: Suite,
   program: Program | undefined,
   options: SuiteOptions = {},
   runOptions?: RunOptions,
 ): Promise<TestResult[]> {
+  const suite = askedSuite(prepared, options);
   const { tests } = suite;
   if (!program) return unrun(tests, "no_code");
   checkLanguage(suite, program.language);
@@ -111,24 +113,6 @@ export async function runSuite(
   return results;
 }
 
-/** The reply for a suite's results. The caller fills in `suite` and `cached`. */
-export function replyOf(
-  suite: Suite,
-  results: TestResult[],
-  options: GradeOptions = {},
-  referenceCpuMs?: number,
-): GradeReply {
-  const reply = {
-    reward: rewardOf(suite.tests, results, options, referenceCpuMs),
-    verdict: verdictOf(results),
-    passed: results.filter((result) => result.verdict === "accepted").length,
-    total: results.length,
-    suite: null,
-    tests: results,
-  };
-  return suite.tests.some((test) => "script" in test && test.beside) ? { ...reply, beside: true } : reply;
-}
-
 /** Grades a submission on a prepared suite. `speed_bonus` needs a reference's time: see `cpuMsOf`. */
 export async function gradeSolution(
   sandbox: Sandbox,
@@ -138,5 +122,5 @@ export async function gradeSolution(
   runOptions?: RunOptions,
 ): Promise<GradeReply> {
   const results = await runSuite(sandbox, suite, programOf(suite, submission), options, runOptions);
-  return replyOf(suite, results, options, options.referenceCpuMs);
+  return replyOf(suite, results, { ...options, ...submission }, options.referenceCpuMs);
 }

@@ -5,9 +5,9 @@ import type { Language, Program } from "../domain/program.js";
 import { inputOf, type Test } from "../domain/test.js";
 import type { Verdict } from "../domain/verdict.js";
 import type { Case, Limits, Outcome, RunOptions, Sandbox } from "../sandbox/run.js";
-import { sameOutput } from "./compare-output.js";
+import { sameOutput, withUnixLines } from "./compare-output.js";
 import { sameValue } from "./compare-values.js";
-import { type Answer, runChecker } from "./helper-programs.js";
+import { type Answer, type Ruling, runChecker } from "./helper-programs.js";
 
 /** How answers are judged. `language` is that of the solution, where it differs from the suite's. */
 export type Judging = Pick<Suite, "compare" | "checker" | "language">;
@@ -22,7 +22,8 @@ export function limitsOf(suite: Pick<Suite, "time_limit_ms" | "memory_limit_mb">
 
 /** The part of a test that may enter the jail. */
 export function caseOf(test: Test): Case {
-  if (!("script" in test)) return inputOf(test);
+  if ("input" in test) return { input: withUnixLines(test.input) };
+  if ("args" in test) return inputOf(test);
   return test.beside ? { script: test.script, beside: true } : { script: test.script };
 }
 
@@ -42,49 +43,73 @@ function answerOf(test: Test, outcome: Outcome): Answer | undefined {
   return plainData ? { test, output: value, expected: test.expected } : undefined;
 }
 
+/** What a checker has most likely been tried on: single spaces, no blank lines, and the expected text's own ending. */
+function tidied(answer: Answer): Answer {
+  const { test, output, expected } = answer;
+  if (!("input" in test) || typeof output !== "string" || typeof expected !== "string") return answer;
+  if (sameOutput(output, expected)) return { ...answer, output: expected };
+  const lines = output.split("\n").map((line) => line.trim().replace(/\s+/g, " "));
+  return { ...answer, output: lines.filter(Boolean).join("\n") + (expected.endsWith("\n") ? "\n" : "") };
+}
+
 /**
- * The answers that a checker accepts. Checkers often throw on output that they cannot parse, and a solution must not
- * be able to turn its wrong answer into an error. So the checker is blamed only if it also fails on the expected output.
+ * A checker's ruling on each answer. Checkers often throw on output that they cannot
+ * parse, and a solution must not be able to turn its wrong answer into an error. So the checker is asked again with
+ * the white space tidied, and is blamed only if it also fails on the expected output.
  */
-async function acceptedAnswers(
+async function rulingsOn(
   sandbox: Sandbox,
   checker: Program,
   answers: Answer[],
   runOptions?: RunOptions,
-): Promise<Set<Answer>> {
-  const rulings = await runChecker(sandbox, checker, answers, runOptions);
-  const undecided = answers.filter((_, at) => typeof rulings[at] !== "boolean");
+): Promise<Map<Answer | undefined, Ruling | undefined>> {
+  const first = await runChecker(sandbox, checker, answers, runOptions);
+  const rulings = new Map(answers.map((answer, at) => [answer, first[at]]));
+  const undecided = answers.filter((_, at) => typeof first[at] !== "boolean");
   const controls = undecided.map((answer) => ({ ...answer, output: answer.expected }));
   const failure = (await runChecker(sandbox, checker, controls, runOptions)).find((ruling) => ruling !== true);
   if (failure !== undefined) {
     const reason = failure ? failure.fault : "it returned false";
     throw new NearmissError("checker_failed", `the checker does not return true for a test's own answer: ${reason}`);
   }
-  return new Set(answers.filter((_, at) => rulings[at] === true));
+  const untidy = undecided.filter((answer) => tidied(answer).output !== answer.output);
+  const second = await runChecker(sandbox, checker, untidy.map(tidied), runOptions);
+  for (const [at, answer] of untidy.entries()) rulings.set(answer, second[at]);
+  return rulings;
 }
 
-/** One verdict for each test, from its outcome: by comparison, or by the checker in one batch. */
-export async function judgeOutcomes(
+export interface Judgement {
+  verdict: Verdict;
+  /** The answer counts as wrong, but the checker never said so. */
+  checkerCrashed?: boolean;
+}
+
+/** One judgement for each test, from its outcome: by comparison, or by the checker in one batch. */
+export async function judgeTests(
   sandbox: Sandbox,
   suite: Judging,
   tests: Test[],
   outcomes: Outcome[],
   runOptions?: RunOptions,
-): Promise<Verdict[]> {
+): Promise<Judgement[]> {
   if (outcomes.length !== tests.length) {
     throw new NearmissError("internal", `the sandbox gave ${outcomes.length} outcomes for ${tests.length} tests`);
   }
   const { checker } = suite;
   const answers = checker ? tests.map((test, at) => answerOf(test, outcomes[at] as Outcome)) : [];
   const asked = answers.filter((answer) => answer !== undefined);
-  const accepted = checker && (await acceptedAnswers(sandbox, checker, asked, runOptions));
+  const rulings = checker && (await rulingsOn(sandbox, checker, asked, runOptions));
   return tests.map((test, at) => {
     const outcome = outcomes[at] as Outcome;
-    if (outcome.status !== "ok") return outcome.status === "failed" ? "wrong_answer" : outcome.status;
-    const right =
-      accepted && !("script" in test)
-        ? accepted.has(answers[at] as Answer)
-        : matches(test, outcome, suite.compare, suite.language);
-    return right ? "accepted" : "wrong_answer";
+    if (outcome.status !== "ok") return { verdict: outcome.status === "failed" ? "wrong_answer" : outcome.status };
+    const ruling =
+      rulings && !("script" in test) ? rulings.get(answers[at]) : matches(test, outcome, suite.compare, suite.language);
+    if (typeof ruling === "object") return { verdict: "wrong_answer", checkerCrashed: true };
+    return { verdict: ruling ? "accepted" : "wrong_answer" };
   });
+}
+
+/** The verdicts alone. */
+export async function judgeOutcomes(...args: Parameters<typeof judgeTests>): Promise<Verdict[]> {
+  return (await judgeTests(...args)).map(({ verdict }) => verdict);
 }

@@ -1,7 +1,7 @@
 import { NearmissError } from "../domain/errors.js";
 import type { GradeOptions, RewardName, TestResult } from "../domain/grading.js";
 import type { Test } from "../domain/test.js";
-import type { Verdict } from "../domain/verdict.js";
+import { type Signal, signalSchema, type Verdict } from "../domain/verdict.js";
 
 /** Added to both CPU times, so that timer noise on a quick suite does not move the speed bonus. */
 const CPU_NOISE_MS = 10;
@@ -31,11 +31,19 @@ const FORMULAS: Record<RewardName, Formula> = {
     });
     return [...clusters.values()].reduce((sum, members) => sum + passRate(members), 0) / clusters.size;
   },
+  corrected(passes, _tests, { error_rates: rates }) {
+    if (!rates) throw new NearmissError("invalid_input", "error_rates: the corrected reward needs them");
+    return (Number(passes.every(Boolean)) - rates.false_positive) / (1 - rates.false_positive - rates.false_negative);
+  },
 };
 
 /** `accepted`, or the verdict of the first test that failed. */
 export function verdictOf(results: TestResult[]): Verdict {
   return results.find((result) => result.verdict !== "accepted")?.verdict ?? "accepted";
+}
+
+export function signalsOf(results: TestResult[]): Signal[] {
+  return signalSchema.options.filter((signal) => results.some((result) => result.signal === signal));
 }
 
 export function cpuMsOf(results: TestResult[]): number {
@@ -55,7 +63,8 @@ export function rewardOf(
   referenceCpuMs?: number,
 ): number {
   const passes = results.map((result) => result.verdict === "accepted");
-  const reward = FORMULAS[options.reward ?? "pass_rate"](passes, tests, options);
+  let reward = FORMULAS[options.reward ?? "pass_rate"](passes, tests, options);
+  for (const signal of signalsOf(results)) reward -= options.penalties?.[signal] ?? 0;
   const verdict = verdictOf(results);
   if (verdict !== "accepted") return verdict === "skipped" ? reward : reward - (options.penalties?.[verdict] ?? 0);
   if (!options.speed_bonus) return reward;

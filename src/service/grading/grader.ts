@@ -1,9 +1,10 @@
 import { checkShape } from "../../domain/check-shape.js";
 import { NearmissError } from "../../domain/errors.js";
-import type { GradeReply, TestResult } from "../../domain/grading.js";
+import { type GradeReply, suiteOptionValues, type TestResult } from "../../domain/grading.js";
 import { contentHash } from "../../domain/hash.js";
 import type { Program } from "../../domain/program.js";
-import { programOf, replyOf, runSuite } from "../../grade/grade-solution.js";
+import { programOf, runSuite } from "../../grade/grade-solution.js";
+import { replyOf } from "../../grade/reply.js";
 import type { Service } from "../service.js";
 import { Admission, type AdmissionLimits, type Turns } from "./admission.js";
 import { type GradeRequest, gradeRequestSchema } from "./grade-request.js";
@@ -107,8 +108,7 @@ export class Grader {
 
   async #prepare(request: GradeRequest, load: SuiteLoader, terms: Terms): Promise<Work> {
     const loaded = await load(request);
-    const { details = false, max_timeouts, stop_at_first_failure = false } = request;
-    if (details && loaded.ref && !terms.readsTests) {
+    if (request.details && !request.only && loaded.ref && !terms.readsTests) {
       throw new NearmissError("forbidden", "details: a grade-only token cannot see a stored problem's tests");
     }
     const program = programOf(loaded.suite, request);
@@ -119,9 +119,7 @@ export class Grader {
         })
       : undefined;
     const cacheable = this.#verdicts && program && request.cache !== false;
-    const key = cacheable
-      ? contentHash([loaded.hash, program, details, max_timeouts, stop_at_first_failure])
-      : undefined;
+    const key = cacheable ? contentHash([loaded.hash, program, suiteOptionValues(request)]) : undefined;
     return { request, loaded, program, referenceCpuMs, key };
   }
 
@@ -130,8 +128,8 @@ export class Grader {
     const { suite, ref } = loaded;
     const kept = key ? this.#verdicts?.get(key) : undefined;
     const reply = replyOf(suite, kept ?? (await this.#runSuite(work, terms)), request, work.referenceCpuMs);
-    // A run that stops at its first failure says nothing true about pass rates.
-    if (ref && request.record !== false && !request.stop_at_first_failure) {
+    // A run that stops at its first failure, or leaves tests out, says nothing true about pass rates.
+    if (ref && request.record !== false && !request.stop_at_first_failure && !request.only) {
       this.recorder.record(ref, program, reply, terms.keepRollouts);
     }
     return { ...reply, suite: ref?.version ?? null, cached: kept !== undefined };
