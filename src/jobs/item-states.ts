@@ -1,27 +1,23 @@
-import { and, eq, inArray, not, notInArray, or, sql } from "drizzle-orm";
+import { and, eq, inArray, isNotNull, not, notInArray, or, sql } from "drizzle-orm";
 import type { EvolveReport } from "../domain/evolve-report.js";
 import type { EvolveSettings } from "../domain/evolve-settings.js";
 import type { ProblemRef } from "../domain/problem-ref.js";
+import { isOpen } from "../store/job-list.js";
 import type { ItemResult } from "../store/job-records.js";
 import { addToTotals } from "../store/job-totals.js";
 import { datasets, jobItems, jobs, problems } from "../store/schema.js";
 import { isAlive, type Store, type Transaction } from "../store/store.js";
-import { endIfFinished, type JobRow, lockJob, OPEN_STATES } from "./job-states.js";
-import type { Queue } from "./queue.js";
-
-/** The most attempts at a problem, where its worker keeps dying. One that throws gets fewer. */
-export const MAX_ATTEMPTS = 5;
+import { fillQueue } from "./fill-queue.js";
+import { endIfFinished, type JobRow, lockJob } from "./job-states.js";
+import type { Attempt, Queue } from "./queue.js";
 
 /** A problem that a worker has taken from the queue. */
-export interface Claim {
-  itemId: string;
+export interface Claim extends Attempt {
   jobId: number;
   problemKey: number;
   ref: ProblemRef;
   settings: EvolveSettings;
   force: boolean;
-  /** From 1. */
-  attempt: number;
 }
 
 export type Ending =
@@ -31,39 +27,53 @@ export type Ending =
 
 type ItemName = Pick<Claim, "itemId" | "jobId">;
 
-/** Takes the next problem for this process. Undefined where the queue is empty. */
+async function claimQueued(tx: Transaction, queue: Queue, owner: number): Promise<Claim | undefined> {
+  for (let taken = await queue.take(tx); taken; taken = await queue.take(tx)) {
+    const own = eq(jobItems.id, taken.itemId);
+    const [found] = await tx.db
+      .select({
+        jobId: jobs.id,
+        problemKey: problems.key,
+        ref: { dataset: datasets.name, id: problems.id },
+        settings: jobs.settings,
+        force: jobs.force,
+      })
+      .from(jobItems)
+      .innerJoin(jobs, eq(jobs.id, jobItems.job_id))
+      .innerJoin(problems, eq(problems.key, jobItems.problem_key))
+      .innerJoin(datasets, eq(datasets.key, problems.dataset_key))
+      .where(and(own, isOpen, eq(jobs.state, "running")));
+    if (found) {
+      await tx.db.update(jobItems).set({ owner, attempts: taken.attempt }).where(own);
+      tx.announceJob(found.jobId);
+      return { ...taken, ...found };
+    }
+    // Its dataset was deleted, or it ended while it was being queued.
+    await queue.remove(tx, [taken.itemId]);
+  }
+  return undefined;
+}
+
+/** Takes the next problem for this process. Undefined where none waits. */
 export function claimItem(store: Store, queue: Queue): Promise<Claim | undefined> {
   return store.transaction(async (tx) => {
-    for (let itemId = await queue.take(tx); itemId; itemId = await queue.take(tx)) {
-      const [found] = await tx.db
-        .select({ item: jobItems, settings: jobs.settings, force: jobs.force, dataset: datasets.name, id: problems.id })
-        .from(jobItems)
-        .innerJoin(jobs, eq(jobs.id, jobItems.job_id))
-        .innerJoin(problems, eq(problems.key, jobItems.problem_key))
-        .innerJoin(datasets, eq(datasets.key, problems.dataset_key))
-        .where(eq(jobItems.id, itemId));
-      if (!found) {
-        await queue.removeOrphans(tx);
-        continue;
-      }
-      const { item, settings, force, dataset, id } = found;
-      const attempt = item.attempts + 1;
-      await tx.db
-        .update(jobItems)
-        .set({ state: "running", owner: store.owner, attempts: attempt })
-        .where(eq(jobItems.id, itemId));
-      tx.announceJob(item.job_id);
-      return {
-        itemId,
-        jobId: item.job_id,
-        problemKey: item.problem_key,
-        ref: { dataset, id },
-        settings,
-        force,
-        attempt,
-      };
-    }
-    return undefined;
+    const claim = await claimQueued(tx, queue, store.owner);
+    if (claim || !(await fillQueue(tx, queue))) return claim;
+    return claimQueued(tx, queue, store.owner);
+  });
+}
+
+/** Renews the leases on those of these problems that no other worker has taken over. */
+export async function renewClaims(store: Store, queue: Queue, claims: Claim[]): Promise<void> {
+  const byItem = new Map(claims.map((claim) => [claim.itemId, claim]));
+  await store.transaction(async (tx) => {
+    const held = await tx.db
+      .select({ id: jobItems.id })
+      .from(jobItems)
+      .where(eq(jobItems.owner, store.owner))
+      .for("update");
+    const kept = held.flatMap(({ id }) => byItem.get(id) ?? []);
+    await queue.renew(tx, kept);
   });
 }
 
@@ -76,7 +86,7 @@ export async function lockOpenItem(
   const job = await lockJob(tx, jobId);
   if (job?.state !== "running") return undefined;
   const owned = owner === undefined ? undefined : eq(jobItems.owner, owner);
-  const open = and(eq(jobItems.id, itemId), inArray(jobItems.state, OPEN_STATES), owned);
+  const open = and(eq(jobItems.id, itemId), isOpen, owned);
   return (await tx.db.$count(jobItems, open)) > 0 ? job : undefined;
 }
 
@@ -108,52 +118,62 @@ export async function endItem(
   await endIfFinished(tx, job.id);
 }
 
-/** Counts an attempt that failed: the problem waits for another, or, after the last, ends with this error. */
+/** Records why an attempt failed. The problem ends there if it is `hopeless`; otherwise the queue decides. */
 export async function failAttempt(
   store: Store,
   queue: Queue,
   item: ItemName & { owner: number },
   error: string,
-  isLast: boolean,
+  hopeless = false,
 ): Promise<void> {
   await store.transaction(async (tx) => {
     const job = await lockOpenItem(tx, item, item.owner);
     if (!job) return;
-    if (isLast) return endItem(tx, queue, job, item.itemId, { state: "failed", error });
-    await queue.retry(tx, item.itemId);
-    await tx.db.update(jobItems).set({ state: "waiting", owner: null, error }).where(eq(jobItems.id, item.itemId));
+    if (hopeless) return endItem(tx, queue, job, item.itemId, { state: "failed", error });
+    await queue.fail(tx, item.itemId);
+    await tx.db.update(jobItems).set({ owner: null, error }).where(eq(jobItems.id, item.itemId));
     tx.announceJob(item.jobId);
   });
 }
 
-/** Puts a problem back at the front of the queue, with its attempts so far set to `attempts`. */
-export async function handBack(
-  store: Store,
-  queue: Queue,
-  item: ItemName & { owner: number },
-  attempts: number,
-): Promise<void> {
+/** Puts a problem back at the front of the queue. Its attempt does not count. */
+export async function handBack(store: Store, queue: Queue, claim: Claim): Promise<void> {
   await store.transaction(async (tx) => {
-    if (!(await lockOpenItem(tx, item, item.owner))) return;
-    await queue.remove(tx, [item.itemId]);
-    await queue.add(tx, [{ id: item.itemId, rank: -1 }]);
-    await tx.db.update(jobItems).set({ state: "waiting", owner: null, attempts }).where(eq(jobItems.id, item.itemId));
-    tx.announceJob(item.jobId);
+    if (!(await lockOpenItem(tx, claim, store.owner))) return;
+    await queue.putBack(tx, claim);
+    await tx.db
+      .update(jobItems)
+      .set({ owner: null, attempts: claim.attempt - 1 })
+      .where(eq(jobItems.id, claim.itemId));
+    tx.announceJob(claim.jobId);
   });
 }
 
-/** Takes back the problems of processes that died, and those of this one that it is not running. */
+/** Ends one problem that has had its last attempt. Gives false where there is none. */
+async function endGivenUp(tx: Transaction, queue: Queue): Promise<boolean> {
+  const itemId = await queue.takeGivenUp(tx);
+  if (!itemId) return false;
+  const [item] = await tx.db.select().from(jobItems).where(eq(jobItems.id, itemId));
+  const job = item && (await lockOpenItem(tx, { itemId, jobId: item.job_id }));
+  if (!job) return true;
+  // It still has an owner only if its lease ran out.
+  const cause = item.owner === null ? item.error : "its worker froze";
+  await endItem(tx, queue, job, itemId, { state: "failed", error: `${cause} (the last of ${item.attempts} attempts)` });
+  return true;
+}
+
+/**
+ * Fails the attempts of processes that died, without waiting for their leases, and those of this one that it is not
+ * running. Then ends the problems that the queue has given up on.
+ */
 export async function recoverItems(store: Store, queue: Queue, running: string[]): Promise<void> {
   const forgotten = and(eq(jobItems.owner, store.owner), notInArray(jobItems.id, running));
   const orphans = await store.db
-    .select({ itemId: jobItems.id, jobId: jobItems.job_id, owner: jobItems.owner, attempts: jobItems.attempts })
+    .select({ itemId: jobItems.id, jobId: jobItems.job_id, owner: sql<number>`${jobItems.owner}` })
     .from(jobItems)
-    .where(and(sql`${jobItems.state} = 'running'`, or(not(isAlive(jobItems.owner)), forgotten)));
-  for (const { owner, attempts, ...name } of orphans) {
-    const item = { ...name, owner: owner ?? 0 };
-    if (attempts < MAX_ATTEMPTS) await handBack(store, queue, item, attempts);
-    else await failAttempt(store, queue, item, `its worker died in each of ${attempts} attempts`, true);
-  }
+    .where(and(isNotNull(jobItems.owner), or(not(isAlive(jobItems.owner)), forgotten)));
+  for (const orphan of orphans) await failAttempt(store, queue, orphan, "its worker died");
+  for (let more = true; more; ) more = await store.transaction((tx) => endGivenUp(tx, queue));
 }
 
 /** Which of these jobs are still running. */

@@ -1,15 +1,15 @@
-import { and, asc, count, desc, eq, inArray, ne, not, sql } from "drizzle-orm";
+import { and, count, desc, eq, inArray, isNotNull, isNull, ne, not, type SQL, sql } from "drizzle-orm";
 import { NearmissError } from "../domain/errors.js";
 import type { EvolveSettings } from "../domain/evolve-settings.js";
 import { contentHash } from "../domain/hash.js";
-import { unknownJob } from "../store/job-list.js";
-import type { ItemState } from "../store/job-records.js";
+import { isOpen, unknownJob } from "../store/job-list.js";
 import { NO_TOTALS } from "../store/job-totals.js";
 import { demandProblems, matchesFilter } from "../store/problem-list.js";
 import { isEvolved } from "../store/publish.js";
 import { datasets, jobItems, jobs, problems } from "../store/schema.js";
 import type { Transaction } from "../store/store.js";
 import { unknownDataset } from "../store/suites.js";
+import { queueJob } from "./fill-queue.js";
 import type { Queue } from "./queue.js";
 
 // Every change to a job or its items locks the job's row first.
@@ -25,25 +25,25 @@ export interface JobRequest {
 
 export type JobRow = typeof jobs.$inferSelect;
 
-export const OPEN_STATES: ItemState[] = ["waiting", "running"];
-
 export async function lockJob({ db }: Transaction, id: number): Promise<JobRow | undefined> {
   return (await db.select().from(jobs).where(eq(jobs.id, id)).for("no key update"))[0];
 }
 
 /** Ends a running job whose problems have all ended. It has failed only where every one of them did. */
 export async function endIfFinished(tx: Transaction, id: number): Promise<void> {
-  const first = (states: ItemState[]) =>
+  const first = (condition: SQL) =>
     tx.db
       .select({ error: jobItems.error })
       .from(jobItems)
-      .where(and(eq(jobItems.job_id, id), inArray(jobItems.state, states)))
+      .where(and(eq(jobItems.job_id, id), condition))
       .limit(1);
   tx.announceJob(id);
-  if ((await first(OPEN_STATES)).length > 0) return;
-  const [failure] = await first(["failed"]);
+  if ((await first(isOpen)).length > 0) return;
+  const [failure] = await first(eq(jobItems.state, "failed"));
   const noneEnded =
-    failure && (await first(["done", "skipped"])).length === 0 && (await lockJob(tx, id))?.skipped === 0;
+    failure &&
+    (await first(inArray(jobItems.state, ["done", "skipped"]))).length === 0 &&
+    (await lockJob(tx, id))?.skipped === 0;
   await tx.db
     .update(jobs)
     .set({ state: noneEnded ? "failed" : "done", error: noneEnded ? failure.error : null, finished_at: sql`now()` })
@@ -52,22 +52,13 @@ export async function endIfFinished(tx: Transaction, id: number): Promise<void> 
 
 /** Puts a job's waiting and failed problems on the queue, with their attempts at zero. */
 async function startJob(tx: Transaction, queue: Queue, id: number): Promise<void> {
-  const own = eq(jobItems.job_id, id);
+  const idle = and(eq(jobItems.job_id, id), isNull(jobItems.owner));
   await tx.db.update(jobs).set({ state: "running", error: null, finished_at: null }).where(eq(jobs.id, id));
   await tx.db
     .update(jobItems)
     .set({ state: "waiting", attempts: 0, error: null, finished_at: null })
-    .where(and(own, inArray(jobItems.state, ["waiting", "failed"]), ne(jobItems.attempts, 0)));
-  const position = sql`(select position from ${problems} where key = job_items.problem_key)`;
-  const waiting = await tx.db
-    .select({ id: jobItems.id })
-    .from(jobItems)
-    .where(and(own, eq(jobItems.state, "waiting")))
-    .orderBy(asc(position));
-  await queue.add(
-    tx,
-    waiting.map((item, rank) => ({ id: item.id, rank })),
-  );
+    .where(and(idle, inArray(jobItems.state, ["waiting", "failed"]), ne(jobItems.attempts, 0)));
+  await queueJob(tx, queue, id);
   await endIfFinished(tx, id);
 }
 
@@ -121,7 +112,7 @@ export async function stopJob(tx: Transaction, queue: Queue, id: number, error?:
   const job = await lockJob(tx, id);
   if (!job) throw unknownJob(id);
   if (job.state !== "running") return;
-  const open = and(eq(jobItems.job_id, id), inArray(jobItems.state, OPEN_STATES));
+  const open = and(eq(jobItems.job_id, id), isOpen);
   const items = await tx.db.select({ id: jobItems.id }).from(jobItems).where(open);
   await queue.remove(
     tx,
@@ -129,8 +120,8 @@ export async function stopJob(tx: Transaction, queue: Queue, id: number, error?:
   );
   await tx.db
     .update(jobItems)
-    .set({ state: "waiting", owner: null })
-    .where(and(open, eq(jobItems.state, "running")));
+    .set({ owner: null })
+    .where(and(open, isNotNull(jobItems.owner)));
   await tx.db
     .update(jobs)
     .set({ state: error === undefined ? "cancelled" : "failed", error, finished_at: sql`now()` })

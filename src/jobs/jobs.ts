@@ -1,3 +1,4 @@
+import { NearmissError } from "../domain/errors.js";
 import { readJob } from "../store/job-list.js";
 import type { Job } from "../store/job-records.js";
 import type { Transaction } from "../store/store.js";
@@ -21,15 +22,16 @@ export interface Jobs {
 }
 
 export function createJobs(context: WorkerContext): Jobs {
-  const { store } = context;
+  const { store, log } = context;
   let opening: Promise<Queue> | undefined;
   let worker: JobWorker | undefined;
   let closed = false;
 
   /** Opened on first use, since most commands have nothing to do with jobs. */
   function queue(): Promise<Queue> {
+    if (closed) return Promise.reject(new NearmissError("unavailable", "the service is closing"));
     opening ??= import("./queue.js")
-      .then(({ openQueue }) => openQueue(store))
+      .then(({ openQueue }) => openQueue(store, (err) => log.debug({ err }, "the queue's upkeep failed")))
       .catch((error) => {
         opening = undefined;
         throw error;
@@ -54,6 +56,7 @@ export function createJobs(context: WorkerContext): Jobs {
     async close() {
       closed = true;
       await worker?.stop();
+      await (await opening?.catch(() => undefined))?.close();
     },
   };
 }

@@ -1,76 +1,128 @@
+import { sql } from "drizzle-orm";
 import PgBoss from "pg-boss";
+import { NearmissError } from "../domain/errors.js";
 import type { Connection, Store, Transaction } from "../store/store.js";
-import { MAX_ATTEMPTS } from "./item-states.js";
 
 const SCHEMA = "nearmiss_queue";
-const QUEUE = "evolve";
-const INSERT_BATCH = 5000;
+const PROBLEMS = "problems";
+const GIVEN_UP = "given-up";
 const INSTALL_LOCK = 0x6e6d0002;
+const LEASE_SECONDS = 30;
+/** How often a worker renews its leases, and pg-boss looks for those that have run out. */
+const RENEW_SECONDS = 10;
 
-// pg-boss sorts every waiting job on each fetch unless an index gives their order.
-const FETCH_INDEX = `create index job_next on ${SCHEMA}.job (name, priority desc, created_on, id)
-  where state < 'active'`;
+/** The most attempts at a problem that keeps throwing, or whose workers keep dying or freezing. */
+export const MAX_ATTEMPTS = 5;
+
+export interface Attempt {
+  itemId: string;
+  /** From 1. */
+  attempt: number;
+}
 
 /**
- * The pg-boss queue: one queue job for each waiting or running problem, with its item's id. Every call joins the
- * caller's transaction, so the queue and the items never disagree.
+ * The problems that are next or under way, as pg-boss jobs with their items' ids. pg-boss counts the attempts, and
+ * fails one whose lease runs out. Every call joins the caller's transaction.
  */
 export interface Queue {
-  /** Lower ranks go first, so a job's problems run in order and a new job does not wait for the whole of an old one. */
-  add(tx: Transaction, items: { id: string; rank: number }[]): Promise<void>;
-  take(tx: Transaction): Promise<string | undefined>;
-  /** Offers it again in a second. */
-  retry(tx: Transaction, id: string): Promise<void>;
-  remove(tx: Transaction, ids: string[]): Promise<void>;
-  /** Removes the queue jobs whose dataset has been deleted. */
-  removeOrphans(tx: Transaction): Promise<void>;
+  renewEveryMs: number;
+  /** The first of each list go first, so a new job does not wait for an old one. Known ids are left as they are. */
+  add(tx: Transaction, itemIds: string[]): Promise<void>;
+  take(tx: Transaction): Promise<Attempt | undefined>;
+  renew(tx: Transaction, attempts: Attempt[]): Promise<void>;
+  /** Offers it again before all others, as the same attempt. */
+  putBack(tx: Transaction, attempt: Attempt): Promise<void>;
+  /** Offers it again in a second, or gives up on it after the last attempt. */
+  fail(tx: Transaction, itemId: string): Promise<void>;
+  takeGivenUp(tx: Transaction): Promise<string | undefined>;
+  remove(tx: Transaction, itemIds: string[]): Promise<void>;
+  close(): Promise<void>;
 }
 
-function adapt({ query }: Connection): PgBoss.Db {
-  return { executeSql: async (text, values = []) => ({ rows: await query(text, values, "object") }) };
+function on({ query }: Connection): { db: PgBoss.Db } {
+  return { db: { executeSql: async (text, values = []) => ({ rows: await query(text, values, "object") }) } };
 }
 
-function bossOn(connection: Connection): PgBoss {
-  // Its own maintenance would expire jobs by the clock. Ours are taken over when their owner dies: see `recoverItems`.
-  return new PgBoss({ db: adapt(connection), schema: SCHEMA, supervise: false, schedule: false });
+/** Processes that create a queue at the same time can deadlock, so they take turns. */
+async function createQueues(tx: Transaction): Promise<void> {
+  await tx.db.execute(sql`select pg_advisory_xact_lock(${INSTALL_LOCK}::bigint)`);
+  const boss = new PgBoss({ ...on(tx), schema: SCHEMA });
+  const names = (await boss.getQueues()).map(({ name }) => name);
+  if (names.includes(PROBLEMS)) return;
+  // Another release's queues have other terms. They can go, since workers refill the queue from the jobs' items.
+  await boss.clearStorage();
+  for (const name of names) await boss.deleteQueue(name);
+  await boss.createQueue(GIVEN_UP);
+  await boss.createQueue(PROBLEMS, { name: PROBLEMS, retryDelay: 1, deadLetter: GIVEN_UP });
 }
 
-/** Processes that install pg-boss or create its queue at the same time can fail or deadlock, so they take turns. */
-async function install(tx: Transaction): Promise<void> {
-  const { query } = tx;
-  await query(`select pg_advisory_xact_lock(${INSTALL_LOCK})`, [], "array");
-  if ((await query("select 1 from pg_namespace where nspname = $1", [SCHEMA], "array")).length === 0) {
-    await query(PgBoss.getConstructionPlans(SCHEMA).replace(/^\s*BEGIN;|COMMIT;\s*$/g, ""), [], "array");
-    await query(FETCH_INDEX, [], "array");
+/** Above that of every job that could be fetched now, since a job that fails waits for a second. */
+async function topPriority({ db }: Transaction): Promise<number> {
+  const [row] = await db.execute<{ second: number }>(
+    sql`select (floor(extract(epoch from now()))::bigint % 2147483647)::int as second`,
+  );
+  return row?.second ?? 0;
+}
+
+/** `onError` hears of faults in pg-boss's upkeep, which it tries again by itself. */
+export async function openQueue(store: Store, onError: (error: Error) => void = () => {}): Promise<Queue> {
+  const boss = new PgBoss({ ...on(store), schema: SCHEMA, schedule: false, maintenanceIntervalSeconds: RENEW_SECONDS });
+  const close = (): Promise<void> => boss.stop({ graceful: false });
+  await boss.on("error", onError).start();
+  await store.transaction(createQueues).catch(async (error: unknown) => {
+    await close();
+    throw error;
+  });
+
+  const queueJob = ({ itemId, attempt }: Attempt, priority: number): PgBoss.JobInsert => ({
+    id: itemId,
+    name: PROBLEMS,
+    data: { itemId },
+    priority,
+    retryLimit: MAX_ATTEMPTS - attempt,
+    expireInSeconds: LEASE_SECONDS,
+    // A job is fetched only after its start time, and the clock stands still in a transaction.
+    startAfter: "-1 second",
+  });
+
+  async function remove(tx: Transaction, itemIds: string[]): Promise<void> {
+    if (itemIds.length > 0) await boss.deleteJob(PROBLEMS, itemIds, on(tx));
   }
-  await bossOn(tx).createQueue(QUEUE, { name: QUEUE, retryLimit: MAX_ATTEMPTS, retryDelay: 1 });
-}
 
-export async function openQueue(store: Store): Promise<Queue> {
-  const boss = bossOn(store);
-  await store.transaction(install);
-  await boss.start();
-  // A job may start only after its start time, and PGlite's clock may not have moved since the job was added.
-  const startAfter = new Date(0).toISOString();
+  async function replace(tx: Transaction, attempts: Attempt[], priority: number): Promise<void> {
+    const itemIds = attempts.map(({ itemId }) => itemId);
+    const queueJobs = attempts.map((attempt) => queueJob(attempt, priority));
+    await remove(tx, itemIds);
+    await boss.insert(queueJobs, on(tx));
+  }
+
   return {
-    async add(tx, items) {
-      for (let from = 0; from < items.length; from += INSERT_BATCH) {
-        const batch = items.slice(from, from + INSERT_BATCH);
-        const queueJobs = batch.map(({ id, rank }) => ({ id, name: QUEUE, priority: -rank, startAfter }));
-        await boss.insert(queueJobs, { db: adapt(tx) });
+    renewEveryMs: 1000 * RENEW_SECONDS,
+    async add(tx, itemIds) {
+      const queueJobs = itemIds.map((itemId, rank) => queueJob({ itemId, attempt: 1 }, -rank));
+      await boss.insert(queueJobs, on(tx));
+    },
+    async take(tx) {
+      const [job] = await boss.fetch(PROBLEMS, { includeMetadata: true, ...on(tx) });
+      return job && { itemId: job.id, attempt: MAX_ATTEMPTS - (job.retryLimit - job.retryCount) };
+    },
+    // pg-boss 10 cannot extend a job's time. So each is queued afresh and fetched again, before anyone else can see it.
+    async renew(tx, attempts) {
+      if (attempts.length === 0) return;
+      await replace(tx, attempts, await topPriority(tx));
+      const fetched = await boss.fetch(PROBLEMS, { batchSize: attempts.length, ...on(tx) });
+      if (!attempts.every(({ itemId }) => fetched.some(({ id }) => id === itemId))) {
+        throw new NearmissError("unavailable", "a lease expired while it was being renewed");
       }
     },
-    take: async (tx) => (await boss.fetch(QUEUE, { batchSize: 1, db: adapt(tx) }))[0]?.id,
-    retry: (tx, id) => boss.fail(QUEUE, id, {}, { db: adapt(tx) }),
-    async removeOrphans({ query }) {
-      await query(
-        `delete from ${SCHEMA}.job j where name = $1 and not exists (select from job_items i where i.id = j.id)`,
-        [QUEUE],
-        "array",
-      );
+    putBack: (tx, attempt) => replace(tx, [attempt], 1),
+    fail: (tx, itemId) => boss.fail(PROBLEMS, itemId, {}, on(tx)),
+    async takeGivenUp(tx) {
+      const [job] = await boss.fetch<{ itemId: string }>(GIVEN_UP, on(tx));
+      if (job) await boss.deleteJob(GIVEN_UP, job.id, on(tx));
+      return job?.data.itemId;
     },
-    async remove(tx, ids) {
-      if (ids.length > 0) await boss.deleteJob(QUEUE, ids, { db: adapt(tx) });
-    },
+    remove,
+    close,
   };
 }

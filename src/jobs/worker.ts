@@ -4,7 +4,7 @@ import { type ErrorCode, messageOf, NearmissError } from "../domain/errors.js";
 import { formatProblemRef } from "../domain/problem-ref.js";
 import type { Sandbox } from "../sandbox/run.js";
 import type { Store } from "../store/store.js";
-import { type Claim, claimItem, failAttempt, handBack, recoverItems, runningJobs } from "./item-states.js";
+import { type Claim, claimItem, failAttempt, handBack, recoverItems, renewClaims, runningJobs } from "./item-states.js";
 import { JobChats } from "./job-chats.js";
 import { stopJob } from "./job-states.js";
 import { outlastOutage } from "./outlast-outage.js";
@@ -13,7 +13,6 @@ import { WakeUp } from "./wake-up.js";
 
 /** Notices bring new work at once. The clock is for retries, and for noticing that another worker has died. */
 const POLL_MS = 1000;
-const ATTEMPTS_AFTER_ERROR = 3;
 /** A problem that waits on a model uses no core, so this many more of those may be under way. */
 const EXTRA_MODEL_PROBLEMS = 4;
 
@@ -38,6 +37,7 @@ export class JobWorker {
   readonly #chats: JobChats;
   readonly #loop: Promise<void>;
   #recoveredAt = Number.NEGATIVE_INFINITY;
+  #renewedAt = 0;
 
   constructor(context: WorkerContext, queue: Queue) {
     this.#context = context;
@@ -57,8 +57,7 @@ export class JobWorker {
     await this.#loop;
     for (const claim of this.#running.keys()) claims.add(claim);
     try {
-      for (const claim of claims)
-        await handBack(store, this.#queue, { ...claim, owner: store.owner }, claim.attempt - 1);
+      for (const claim of claims) await handBack(store, this.#queue, claim);
     } catch (error) {
       log.warn(`running problems are left for another worker to take over: ${messageOf(error)}`);
     }
@@ -89,6 +88,11 @@ export class JobWorker {
       for (const claim of claims.filter(({ jobId }) => !live.has(jobId))) {
         this.#running.get(claim)?.abort();
         this.#chats.forget(claim.jobId);
+      }
+      // Leases run by the wall clock, which also counts the time that a machine slept.
+      if (Math.abs(Date.now() - this.#renewedAt) >= this.#queue.renewEveryMs) {
+        await renewClaims(store, this.#queue, claims);
+        this.#renewedAt = Date.now();
       }
     }
     if (performance.now() - this.#recoveredAt >= POLL_MS) {
@@ -136,7 +140,6 @@ export class JobWorker {
     const code = error instanceof NearmissError ? error.code : "internal";
     const message = messageOf(error).slice(0, 2000);
     if (STOPS_JOB.includes(code)) return store.transaction((tx) => stopJob(tx, this.#queue, claim.jobId, message));
-    const isLast = NO_RETRY.includes(code) || claim.attempt >= ATTEMPTS_AFTER_ERROR;
-    return failAttempt(store, this.#queue, { ...claim, owner: store.owner }, message, isLast);
+    return failAttempt(store, this.#queue, { ...claim, owner: store.owner }, message, NO_RETRY.includes(code));
   }
 }

@@ -1,6 +1,5 @@
 import { NearmissError } from "../domain/errors.js";
 import type { Query } from "./driver.js";
-import { listJobs } from "./job-list.js";
 import type { Store } from "./store.js";
 
 /** Few, since one row may hold a whole suite. */
@@ -50,11 +49,11 @@ async function copySequences(from: Query, to: Query): Promise<void> {
   }
 }
 
-/** Copies everything into an empty database, whole or not at all. Version numbers keep their meaning. */
+/**
+ * Copies everything into an empty database, whole or not at all. Version numbers keep their meaning. The queue is
+ * left out, since workers refill it.
+ */
 export async function copyDatabase(from: Store, to: Store, onRows: (rows: number) => void): Promise<void> {
-  // The queue's own tables are not copied.
-  const [running] = await listJobs(from, { state: "running" });
-  if (running) throw new NearmissError("invalid_input", `job ${running.id} is unfinished: finish or cancel it first`);
   await from.transaction((source) =>
     to.transaction(async (target) => {
       for (const table of await tablesInOrder(source.query)) await copyTable(source.query, target.query, table, onRows);

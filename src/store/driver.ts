@@ -12,7 +12,6 @@ export interface Session {
 
 /** What the embedded database and PostgreSQL must each provide. */
 export interface Driver {
-  query: Query;
   /** Gives `work` a connection to itself. On the embedded database, all other queries wait for it. */
   reserve<Result>(work: (query: Query) => Promise<Result>): Promise<Result>;
   close(): Promise<void>;

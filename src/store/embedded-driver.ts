@@ -131,5 +131,5 @@ export async function openEmbedded(home: string, session: Session): Promise<Driv
     await close();
     throw error;
   }
-  return { query: (...statement) => reserve((query) => query(...statement)), reserve, close };
+  return { reserve, close };
 }

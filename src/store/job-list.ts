@@ -1,9 +1,14 @@
-import { and, asc, count, desc, eq, gt, inArray, type SQL } from "drizzle-orm";
+import { and, asc, count, desc, eq, gt, inArray, notInArray, type SQL, sql } from "drizzle-orm";
 import { NearmissError } from "../domain/errors.js";
 import { findDataset } from "./datasets.js";
 import type { ItemState, Job, JobItem, JobState } from "./job-records.js";
 import { datasets, jobItems, jobs, problems } from "./schema.js";
 import type { Connection } from "./store.js";
+
+/** Whether an item has yet to end. */
+export const isOpen = notInArray(jobItems.state, ["done", "skipped", "failed"]);
+
+const itemState = sql<ItemState>`case when ${jobItems.owner} is null then ${jobItems.state} else 'running' end`;
 
 async function selectJobs({ db }: Connection, where: SQL | undefined, limit: number): Promise<Job[]> {
   const rows = await db
@@ -16,10 +21,10 @@ async function selectJobs({ db }: Connection, where: SQL | undefined, limit: num
   if (rows.length === 0) return [];
   const ids = rows.map(({ job }) => job.id);
   const counts = await db
-    .select({ job: jobItems.job_id, state: jobItems.state, items: count() })
+    .select({ job: jobItems.job_id, state: itemState, items: count() })
     .from(jobItems)
     .where(inArray(jobItems.job_id, ids))
-    .groupBy(jobItems.job_id, jobItems.state);
+    .groupBy(jobItems.job_id, itemState);
   return rows.map(({ job, dataset }) => {
     const { id, state, error, settings, totals, tokens, skipped } = job;
     const problems = { total: skipped, waiting: 0, running: 0, done: 0, skipped, failed: 0 };
@@ -69,12 +74,12 @@ export async function listJobItems(
   if ((await db.$count(jobs, eq(jobs.id, id))) === 0) throw unknownJob(id);
   const where = and(
     eq(jobItems.job_id, id),
-    state && eq(jobItems.state, state),
+    state && eq(itemState, state),
     exposed ? gt(jobItems.exposed, 0) : undefined,
   );
   const { attempts, error, result } = jobItems;
   const items = await db
-    .select({ id: problems.id, state: jobItems.state, attempts, error, result })
+    .select({ id: problems.id, state: itemState, attempts, error, result })
     .from(jobItems)
     .innerJoin(problems, eq(problems.key, jobItems.problem_key))
     .where(where)

@@ -11,8 +11,8 @@ const RECONNECT_MS = 250;
 // The server then notices within 20 s that a machine has gone, and drops its presence.
 const KEEPALIVE = "set tcp_keepalives_idle = 10; set tcp_keepalives_interval = 3; set tcp_keepalives_count = 3";
 
-/** Connection faults, a shutdown, too many connections, a standby; and a wrong password or database name. */
-const AWAY = /^(?:08|57P|53300|25006|28|3D000)/;
+/** Connection faults, a shutdown or time-out, too many connections, a standby; and a wrong password or database name. */
+const AWAY = /^(?:08|57P|53300|25006|25P03|28|3D000)/;
 
 function translate(error: unknown): unknown {
   if (error instanceof pg.DatabaseError && !AWAY.test(error.code ?? "")) return error;
@@ -110,7 +110,6 @@ export async function openPostgres(url: string, session: Session): Promise<Drive
 
   const kept = keepSession(await connectSession());
   return {
-    query: (...statement) => reserve((query) => query(...statement)),
     reserve,
     async close() {
       closing.abort();

@@ -279,7 +279,7 @@ export const jobs = pgTable("jobs", {
   finished_at: timestamp({ withTimezone: true }),
 });
 
-/** One problem of a job. Its id is that of its queue job. */
+/** One problem of a job, and how it ended. Its id is that of its queue job. */
 export const jobItems = pgTable(
   "job_items",
   {
@@ -288,9 +288,10 @@ export const jobItems = pgTable(
       .notNull()
       .references(() => jobs.id, CASCADE),
     problem_key: problemKey(),
-    state: text().$type<ItemState>().notNull(),
-    /** The process that is running it. */
+    state: text().$type<Exclude<ItemState, "running">>().notNull(),
+    /** The process that took it from the queue. While it has one, it is running. */
     owner: integer(),
+    /** The number that the queue gave its last attempt, kept to be shown. */
     attempts: count(),
     error: anyText(),
     result: json().$type<ItemResult>(),
@@ -301,6 +302,6 @@ export const jobItems = pgTable(
   (table) => [
     index().on(table.job_id, table.state),
     index().on(table.problem_key),
-    index().on(table.owner).where(sql`state = 'running'`),
+    index().on(table.owner).where(sql`owner is not null`),
   ],
 );

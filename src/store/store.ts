@@ -50,6 +50,8 @@ const CHANNEL = "nearmiss";
 const PRESENCE_LOCKS = 0x6e6d;
 const DISK_FULL = "53100";
 const DEADLOCK = "40P01";
+/** PostgreSQL ends the transaction of a process that froze in it, whose locks would hold up all the others. */
+const BEGIN_SHARED = "begin; set local idle_in_transaction_session_timeout = '30s'";
 
 /** Whether the process that `owner` names is still connected: each holds a lock for as long as its session lasts. */
 export function isAlive(owner: SQLWrapper): SQL<boolean> {
@@ -80,6 +82,17 @@ function connectionOf(raw: Query): Connection {
     ),
   );
   return { db, query };
+}
+
+function queryThrough(driver: Driver): Query {
+  return (text, params, rows) =>
+    driver.reserve((query) =>
+      query(text, params, rows).catch(async (error) => {
+        // pg-boss sends a whole transaction as one text. If that fails, it must not stay open on the connection.
+        if (/^\s*begin\b/i.test(text)) await query("rollback", [], "array");
+        throw error;
+      }),
+    );
 }
 
 async function openDriver({ home, databaseUrl }: StoreOptions, session: Session): Promise<Driver> {
@@ -113,7 +126,7 @@ export async function openStore(options: StoreOptions): Promise<Store> {
     const connection = connectionOf(raw);
     const run = (text: string, ...params: string[]): Promise<unknown> => connection.query(text, params, "array");
     const notices: Notice[] = [];
-    await run("begin");
+    await run(options.databaseUrl ? BEGIN_SHARED : "begin");
     try {
       const result = await work({
         ...connection,
@@ -150,14 +163,15 @@ export async function openStore(options: StoreOptions): Promise<Store> {
     await driver.close();
     throw error;
   }
+  const query = queryThrough(driver);
   return {
-    ...connectionOf(driver.query),
+    ...connectionOf(query),
     kind: options.databaseUrl ? "postgres" : "embedded",
     owner,
     transaction,
     onChange: (listener) => listen("change", listener),
     onJob: (listener) => listen("job", listener),
-    ping: async () => void (await driver.query("select 1", [], "array")),
+    ping: async () => void (await query("select 1", [], "array")),
     close: driver.close,
   };
 }

@@ -16,11 +16,13 @@ describe.runIf(CAN_START_POSTGRES)("a home that has been copied to PostgreSQL", 
   const grade = (problem: string, code: string) => server.request("/grade", { problem, code, cache: false });
 
   beforeAll(async () => {
-    const embedded = await home.serve();
+    const embedded = await home.serve(["--no-worker"]);
     cluster = await startCluster();
     await upload(embedded, "d", [DOUBLE, CLAMP, odd]);
     await upload(embedded, "d", [{ ...DOUBLE, tests: DOUBLE.tests.slice(0, 2) }]);
     exported = (await embedded.request("/datasets/d/export")).body;
+    await upload(embedded, "unfinished", [DOUBLE]);
+    await embedded.request("/jobs", { dataset: "unfinished", settings: { rounds: 0 } });
     await embedded.stop();
     const { code, stderr } = await copy();
     expect(code, stderr).toBe(0);
@@ -37,6 +39,10 @@ describe.runIf(CAN_START_POSTGRES)("a home that has been copied to PostgreSQL", 
     expect((await grade("d:double@0", HALF_RIGHT)).body).toMatchObject({ reward: 0.5 });
     expect((await grade("d:double", HALF_RIGHT)).body).toMatchObject({ reward: 1, suite: 1 });
     expect((await upload(server, "cold", [DOUBLE])).status).toBe(200);
+  });
+
+  test("goes on with its unfinished job", async () => {
+    await expect.poll(async () => (await server.request("/jobs/1")).body.state, { timeout: 60_000 }).toBe("done");
   });
 
   test("is not copied over", async () => {

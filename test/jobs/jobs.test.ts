@@ -3,9 +3,9 @@ import { evolveSettingsSchema } from "../../src/domain/evolve-settings.js";
 import { solutionId } from "../../src/domain/program.js";
 import type { CallTest } from "../../src/domain/test.js";
 import { evolveItem } from "../../src/jobs/evolve-item.js";
-import { type Claim, claimItem, MAX_ATTEMPTS, recoverItems } from "../../src/jobs/item-states.js";
+import { type Claim, claimItem, recoverItems } from "../../src/jobs/item-states.js";
 import { createJobs } from "../../src/jobs/jobs.js";
-import { openQueue, type Queue } from "../../src/jobs/queue.js";
+import { MAX_ATTEMPTS, openQueue, type Queue } from "../../src/jobs/queue.js";
 import { openService, type Service } from "../../src/service/service.js";
 import { attachPrograms, disableTest, testId } from "../../src/store/curation.js";
 import { deleteDataset } from "../../src/store/datasets.js";
@@ -31,6 +31,7 @@ describe.each(DATABASES)("jobs on the %s database", (kind) => {
     queue = await openQueue(service.store);
   });
   afterAll(async () => {
+    await queue.close();
     await service.close();
     await database.drop();
   });
@@ -114,18 +115,18 @@ describe.each(DATABASES)("jobs on the %s database", (kind) => {
     expect(await readJob(service.store, id)).toMatchObject({ state: "done", totals: { tests_before: 3 } });
   });
 
-  test("takes over a dead worker's problem, gives up on one that keeps killing them, and goes on", async () => {
-    await importRows(service.store, "deadly", [CLAMP, DOUBLE]);
+  test("takes over a dead worker's problem, gives up on one that keeps killing them, and resumes it", async () => {
+    await importRows(service.store, "deadly", [CLAMP]);
     const { id } = await submit("deadly", PRUNE);
     const dead = { ...service.store, owner: 1 };
     for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
-      expect(await claimItem(dead, queue)).toMatchObject({ ref: { id: "clamp" }, attempt });
+      const claim = await vi.waitUntil(() => claimItem(dead, queue), { timeout: 60_000 });
+      expect(claim).toMatchObject({ ref: { id: "clamp" }, attempt });
       await recoverItems(service.store, queue, []);
     }
-    expect(await finish(id)).toMatchObject({ state: "done", problems: { done: 1, failed: 1 } });
-    expect((await items(id))[0]?.error).toBe("its worker died in each of 5 attempts");
+    expect(await items(id)).toMatchObject([{ state: "failed", error: "its worker died (the last of 5 attempts)" }]);
     await service.jobs.resume(id);
-    expect((await finish(id)).problems).toMatchObject({ done: 2, failed: 0 });
+    expect((await finish(id)).problems).toMatchObject({ done: 1, failed: 0 });
   });
 
   test("a worker that stops hands its problem back, and a deleted dataset's work is dropped", async () => {

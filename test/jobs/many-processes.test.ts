@@ -45,7 +45,7 @@ test.runIf(HAS_POSTGRES)("processes that create the queue at once take turns", {
   const database = await createDatabase("postgres");
   onTestFinished(database.drop);
   const stores = await Promise.all(Array.from({ length: 6 }, () => openStore(database)));
-  const opened = await Promise.allSettled(stores.map(openQueue));
+  const opened = await Promise.allSettled(stores.map((store) => openQueue(store).then((queue) => queue.close())));
   await Promise.all(stores.map((store) => store.close()));
   expect(opened.filter(({ status }) => status === "rejected")).toEqual([]);
 });
