@@ -12,6 +12,10 @@ function firstCapture(candidates: RegExp[], line: string): string | undefined {
   return undefined;
 }
 
+export function isBlank(line: string): boolean {
+  return line.trim() === "";
+}
+
 export function indentOf(line: string): number {
   return line.length - line.trimStart().length;
 }

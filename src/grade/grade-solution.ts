@@ -1,14 +1,14 @@
 import { NearmissError } from "../domain/errors.js";
 import type { GradeOptions, GradeReply, Submission, SuiteOptions, TestResult } from "../domain/grading.js";
 import { PROFILES } from "../domain/languages/index.js";
-import { DEFAULT_MAX_TIMEOUTS, LIMITS } from "../domain/limits.js";
+import { DEFAULT_MAX_TIMEOUTS } from "../domain/limits.js";
 import { isStdio, type Suite } from "../domain/problem.js";
 import type { Language, Program } from "../domain/program.js";
 import { showInput, type Test } from "../domain/test.js";
 import type { Verdict } from "../domain/verdict.js";
 import type { Outcome, RunOptions, Sandbox } from "../sandbox/run.js";
 import { askedSuite } from "./asked-suite.js";
-import { extractCode } from "./extract-code.js";
+import { extractCode, extractContextOf } from "./extract-code.js";
 import { caseOf, judgeTests, limitsOf } from "./judge.js";
 import { missingModule } from "./missing-module.js";
 import { withPrompt } from "./prompt.js";
@@ -28,15 +28,15 @@ function checkLanguage(suite: Suite, language: Language): void {
 
 /** The program in a submission, or undefined if it holds no code. */
 export function programOf(suite: Suite, submission: Submission): Program | undefined {
-  const { code, completion, language = suite.language ?? "python" } = submission;
+  const { code, completion } = submission;
+  const context = extractContextOf(suite, submission);
+  const { language } = context;
   if ((code === undefined) === (completion === undefined)) {
     throw new NearmissError("invalid_input", "give one of code and completion");
   }
   checkLanguage(suite, language);
-  const prompt = (suite.language ?? language) === language ? suite.prompt : undefined;
-  const found = code ?? extractCode(completion ?? "", { language, entryPoint: suite.entry_point, prompt });
-  // A completion that runs on beyond the limit is the policy's fault, and must not fail its whole batch.
-  return found?.trim() && found.length <= LIMITS.codeBytes ? { language, code: found } : undefined;
+  const found = code ?? extractCode(completion ?? "", context);
+  return found?.trim() ? { language, code: found } : undefined;
 }
 
 function detailsOf(test: Test, outcome: Outcome, language: Language): Partial<TestResult> {
