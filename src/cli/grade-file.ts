@@ -1,14 +1,16 @@
-import { open, rename, rm, stat } from "node:fs/promises";
+import { open, rename, stat } from "node:fs/promises";
+import { join } from "node:path";
 import type { Command } from "commander";
 import { describeIssue } from "../domain/check-shape.js";
 import { NearmissError } from "../domain/errors.js";
 import type { GradeOptions, GradeReply } from "../domain/grading.js";
 import { stringifyJson } from "../domain/json.js";
-import { readSolutions, type SolutionRow } from "../formats/read-solutions.js";
+import { type SolutionRow, streamSolutions } from "../formats/read-solutions.js";
 import type { ErrorBody } from "../server/replies.js";
 import { type GradeRequest, requestOptionsSchema } from "../service/grading/grade-request.js";
 import type { Client } from "./client.js";
 import type { ClientOptions } from "./define-command.js";
+import { withPartialFolder } from "./partial-folder.js";
 import { startProgress } from "./progress.js";
 import { printTable } from "./table.js";
 import { count, percent, print, printJson } from "./terminal.js";
@@ -30,6 +32,12 @@ export interface GradeCommandOptions extends ClientOptions, Pick<GradeOptions, "
 }
 
 type Result = GradeReply | ErrorBody;
+type Fill = (write: (text: string) => Promise<void>) => Promise<void>;
+
+interface GradedBatch {
+  rows: SolutionRow[];
+  results: Result[];
+}
 
 export function requestOptionsOf(options: GradeCommandOptions, command: Command): GradeRequest {
   const { reward, stepwise, penalties, details, cache } = options;
@@ -48,10 +56,10 @@ export function requestOptionsOf(options: GradeCommandOptions, command: Command)
   return parsed.success ? { ...parsed.data, suite: options.suite } : command.error(describeIssue(parsed.error));
 }
 
-function* batchesOf(rows: SolutionRow[]): Generator<SolutionRow[]> {
+async function* batchesOf(rows: AsyncIterable<SolutionRow>): AsyncGenerator<SolutionRow[]> {
   let batch: SolutionRow[] = [];
   let characters = 0;
-  for (const row of rows) {
+  for await (const row of rows) {
     batch.push(row);
     characters += (row.code ?? row.completion ?? "").length;
     if (batch.length < BATCH_ITEMS && characters < BATCH_CHARACTERS) continue;
@@ -76,42 +84,51 @@ async function gradeBatch(client: Client, items: GradeRequest[]): Promise<Result
 async function* gradeRows(
   client: Client,
   dataset: string,
-  rows: SolutionRow[],
+  rows: AsyncIterable<SolutionRow>,
   options: GradeRequest,
-): AsyncGenerator<Result[]> {
-  const sent: Promise<Result[]>[] = [];
-  for (const batch of batchesOf(rows)) {
+): AsyncGenerator<GradedBatch> {
+  const sent: Promise<GradedBatch>[] = [];
+  for await (const batch of batchesOf(rows)) {
     const items = batch.map(({ problem_id, code, completion, language }) => ({
       ...options,
       problem: `${dataset}:${problem_id}`,
       language,
       ...(code === undefined ? { completion } : { code }),
     }));
-    const results = gradeBatch(client, items);
+    const graded = gradeBatch(client, items).then((results) => ({ rows: batch, results }));
     // Its failure is met when its turn comes, below.
-    results.catch(() => undefined);
-    if (sent.push(results) === BATCHES_AT_ONCE) yield await (sent.shift() as Promise<Result[]>);
+    graded.catch(() => undefined);
+    if (sent.push(graded) === BATCHES_AT_ONCE) yield await (sent.shift() as Promise<GradedBatch>);
   }
-  for (const results of sent) yield await results;
+  for (const graded of sent) yield await graded;
+}
+
+/** Reads the file through, so that a bad row is met before any work is done. A pipe can be read only once. */
+async function countRows(path: string, signal: AbortSignal): Promise<number | undefined> {
+  const found = await stat(path).catch(() => undefined);
+  if (found && !found.isFile() && !found.isDirectory()) return undefined;
+  let rows = 0;
+  for await (const _ of streamSolutions(path)) {
+    signal.throwIfAborted();
+    rows++;
+  }
+  return rows;
 }
 
 /** The file appears whole or not at all. A pipe or a device cannot be replaced, so it is written in place. */
-async function writeWhole(
-  path: string,
-  fill: (write: (text: string) => Promise<void>) => Promise<void>,
-): Promise<void> {
-  const existing = await stat(path).catch(() => undefined);
-  const inPlace = path.startsWith("/dev/") || (existing && !existing.isFile());
-  const partial = inPlace ? path : `${path}.${process.pid}.partial`;
-  const file = await open(partial, inPlace ? "a" : "w").catch((error: Error) => {
-    throw new NearmissError("invalid_input", `cannot write ${path}: ${error.message.split(",")[0]}`);
-  });
-  try {
+async function writeWhole(path: string, fill: Fill): Promise<void> {
+  async function append(to: string): Promise<void> {
+    const file = await open(to, "a").catch((error: Error) => {
+      throw new NearmissError("invalid_input", `cannot write ${path}: ${error.message.split(",")[0]}`);
+    });
     await fill((text) => file.appendFile(text)).finally(() => file.close());
-    if (!inPlace) await rename(partial, path);
-  } finally {
-    if (!inPlace) await rm(partial, { force: true });
   }
+  const existing = await stat(path).catch(() => undefined);
+  if (existing && (!existing.isFile() || /^\/dev\/(?:std|fd\/)/.test(path))) return append(path);
+  await withPartialFolder(path, async (folder) => {
+    await append(join(folder, "data"));
+    await rename(join(folder, "data"), path);
+  });
 }
 
 class Tally {
@@ -154,20 +171,22 @@ export async function gradeFile(
   requestOptions: GradeRequest,
 ): Promise<void> {
   if (dataset.includes(":")) throw new NearmissError("invalid_input", "a dataset's name has no colon");
-  const rows = await readSolutions(options.solutions);
-  if (rows.length === 0) throw new NearmissError("invalid_input", `${options.solutions} holds no solutions`);
+  const total = await countRows(options.solutions, client.signal);
   const tally = new Tally();
   const progress = startProgress("grading");
   await writeWhole(options.out, async (write) => {
-    let done = 0;
-    for await (const results of gradeRows(client, dataset, rows, requestOptions)) {
-      const lines = results.map((result) => {
-        const row = rows[done++] as SolutionRow;
+    const solutions = streamSolutions(options.solutions);
+    for await (const { rows, results } of gradeRows(client, dataset, solutions, requestOptions)) {
+      const lines = results.map((result, at) => {
+        const row = rows[at] as SolutionRow;
         tally.add(result, row);
         return `${stringifyJson({ problem_id: row.problem_id, ...result })}\n`;
       });
       await write(lines.join(""));
-      if (tally.graded > 0) progress.update(done, rows.length);
+      if (tally.graded > 0) progress.update(tally.graded + tally.errors, total);
+    }
+    if (tally.graded + tally.errors === 0) {
+      throw new NearmissError("invalid_input", `${options.solutions} holds no solutions`);
     }
     if (tally.graded === 0) throw new NearmissError("invalid_input", `nothing was graded: ${tally.firstError}`);
   }).finally(() => progress.finish());

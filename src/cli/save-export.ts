@@ -1,9 +1,10 @@
-import { mkdir, mkdtemp, open, readdir, rename, rm, stat } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+import { mkdir, open, readdir, rename, stat } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { NearmissError } from "../domain/errors.js";
 import { unpackTar } from "../formats/containers/tar.js";
 import type { ExportReport } from "../service/export-report.js";
+import { withPartialFolder } from "./partial-folder.js";
 
 /** What the folder format writes. A remote server's archive could name any path. */
 const FOLDER_ENTRY = /^\w[\w.-]*\/\w[\w.-]*$/;
@@ -12,20 +13,13 @@ export function cardPathOf(out: string): string {
   return `${out.replace(/\/+$/, "")}.card.md`;
 }
 
-function partialFolder(out: string): Promise<string> {
-  const target = resolve(out);
-  return mkdtemp(join(dirname(target), `.${basename(target).slice(0, 100)}.partial-`)).catch((error: Error) => {
-    throw new NearmissError("invalid_input", `cannot write ${out}: ${error.message.split(",")[0]}`);
-  });
-}
-
 /** Fails before the work is done where the result could not be put in place. */
 export async function checkDestination(out: string, isFolder: boolean): Promise<void> {
   const refuse = (why: string): never => {
     throw new NearmissError("bad_request", `${out}: ${why}`);
   };
   if (!(await stat(dirname(resolve(out))).catch(() => undefined))?.isDirectory()) refuse("its folder does not exist");
-  await rm(await partialFolder(out), { recursive: true });
+  await withPartialFolder(out, async () => {});
   if ((await stat(cardPathOf(out)).catch(() => undefined))?.isDirectory()) refuse("a folder has its card's name");
   const found = await stat(out).catch(() => undefined);
   if (!found) return;
@@ -54,10 +48,9 @@ async function saveFolder(path: string, archive: AsyncIterable<Buffer>): Promise
 }
 
 /** Unpacks an export's bundle beside `out`, and then renames it, so that it appears whole or not at all. */
-export async function saveExport(bundle: AsyncIterable<Buffer>, out: string): Promise<ExportReport> {
-  const partial = await partialFolder(out);
-  const [data, card] = [join(partial, "data"), join(partial, "card")];
-  try {
+export function saveExport(bundle: AsyncIterable<Buffer>, out: string): Promise<ExportReport> {
+  return withPartialFolder(out, async (partial) => {
+    const [data, card] = [join(partial, "data"), join(partial, "card")];
     let report: ExportReport | undefined;
     for await (const { name, body } of unpackTar(bundle)) {
       if (name === "report.json") report = JSON.parse(await text(body));
@@ -68,7 +61,5 @@ export async function saveExport(bundle: AsyncIterable<Buffer>, out: string): Pr
     await rename(data, out);
     await rename(card, cardPathOf(out));
     return report;
-  } finally {
-    await rm(partial, { recursive: true, force: true });
-  }
+  });
 }
