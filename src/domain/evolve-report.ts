@@ -1,113 +1,83 @@
-import type { Language } from "./program.js";
+import { z } from "zod";
+import { FLAG_BLOCKS, type Flag } from "./flags.js";
+import { languageSchema } from "./program.js";
 
-/** Each kind of flag, and whether it makes evolve leave the problem as it is. */
-export const FLAG_BLOCKS = {
-  reference_fails: true,
-  no_reference: true,
-  several_answers: true,
-  unstable_output: true,
-  validator_broken: true,
-  reference_set_aside: false,
-  toolchain_missing: false,
-  generator_broken: false,
-  no_inputs: false,
-  disputed: false,
-  unread_guarantee: false,
-  kills_lost: false,
-  over_cap: false,
-  time_capped: false,
-  model_budget: false,
-  model_failed: false,
-  too_few_tests: false,
-  too_easy: false,
-} as const;
+export type { Flag };
 
-export interface Flag {
-  kind: keyof typeof FLAG_BLOCKS;
-  message: string;
-}
+export const flagSchema = z.object({ kind: z.enum(Object.keys(FLAG_BLOCKS) as Flag["kind"][]), message: z.string() });
 
-export type FaultOrigin = "wrong" | "unlabelled" | "graded" | "mutant" | "model";
+const texts = z.array(z.string());
+const positions = z.array(z.int());
+const program = z.object({ id: z.string(), language: languageSchema, code: z.string() });
 
 /** A row of the kill matrix. */
-export interface FaultReport {
-  id: string;
-  origin: FaultOrigin;
-  language: Language;
-  code: string;
-  /** The mutation operator, for a mutant. */
-  operator?: string;
-  /** How many mutants behave as this one, itself included. Absent: one. */
-  copies?: number;
-  /** The id of the reference that a mutant was made from. */
-  parent?: string;
-  /** The round that first caught it: 0 for the given tests, null where none did. */
-  caught_in: number | null;
-  /** Positions of the tests that it fails in the suite that evolve left. Empty for a survivor. */
-  killed_by: number[];
-  /** The smallest known input that exposes it, as text cut to size. */
-  exposed_by?: { input: string; expected: string; output: string };
-}
+const faultSchema = program.extend({
+  origin: z.enum(["wrong", "unlabelled", "graded", "mutant", "model"]),
+  operator: z.string().optional().describe("The mutation operator, for a mutant"),
+  copies: z.int().optional().describe("How many mutants behave as this one, itself included. Absent: one"),
+  parent: z.string().optional().describe("The id of the solution that a mutant was made from"),
+  caught_in: z.int().nullable().describe("The round that first caught it: 0 for the given tests, null where none did"),
+  killed_by: positions.describe("Positions of the tests that it fails in the suite that evolve left"),
+  exposed_by: z
+    .object({ input: z.string(), expected: z.string(), output: z.string() })
+    .optional()
+    .describe("The smallest known input that exposes it, as text cut to size"),
+});
+export type FaultReport = z.infer<typeof faultSchema>;
+export type FaultOrigin = FaultReport["origin"];
 
 /** An input on which trusted solutions disagree. */
-export interface Dispute {
-  between: "references" | "rollouts";
-  /** The smallest such input, as text cut to size. */
-  input: string;
-  /** The reference's side comes first. */
-  sides: { output: string; solutions: string[] }[];
-  /** How many inputs split the solutions in this way. */
-  count: number;
-  /** Such inputs could still become tests, because they are surely legal and others back the reference. */
-  kept: boolean;
-}
+const disputeSchema = z.object({
+  between: z.enum(["references", "rollouts"]),
+  input: z.string().describe("The smallest such input, as text cut to size"),
+  sides: z.array(z.object({ output: z.string(), solutions: texts })).describe("The reference's side comes first"),
+  count: z.int().describe("How many inputs split the solutions in this way"),
+  kept: z.boolean().describe("Such inputs could become tests: they are surely legal, and others back the reference"),
+});
+export type Dispute = z.infer<typeof disputeSchema>;
 
-/** Round 0 is the given suite. */
-export interface RoundReport {
-  round: number;
-  proposed: number;
-  admitted: number;
-  new_kills: number;
-  alive: number;
-  /** The share of the unlabelled solutions that pass every test so far, in-sample. Null where there are none. */
-  pass_at_1: number | null;
-}
+const roundSchema = z.object({
+  round: z.int().describe("Round 0 is the given suite"),
+  proposed: z.int(),
+  admitted: z.int(),
+  new_kills: z.int(),
+  alive: z.int(),
+  pass_at_1: z.number().nullable().describe("The share of the unlabelled solutions that pass every test so far"),
+});
+export type RoundReport = z.infer<typeof roundSchema>;
 
-export interface ProposerReport {
-  name: string;
-  proposed: number;
-  admitted: number;
-  /** Tests of the new suite that came from it. */
-  kept: number;
-  /** Faults that it was the first to catch. */
-  kills: number;
-  tokens: number;
-}
+export const proposerSchema = z.object({
+  name: z.string(),
+  proposed: z.int(),
+  admitted: z.int(),
+  kept: z.int().describe("Tests of the new suite that came from it"),
+  kills: z.int().describe("Faults that it was the first to catch"),
+  tokens: z.int(),
+});
+export type ProposerReport = z.infer<typeof proposerSchema>;
+
+export const outcomeSchema = z
+  .enum(["hardened", "extended", "pruned", "unchanged", "flagged"])
+  .describe(
+    "hardened: the new suite catches a fault that the old one let through. extended: no known fault shows a gain",
+  );
 
 /** What evolve did to one problem. Every figure in it is in-sample. */
-export interface EvolveReport {
-  /**
-   * `hardened` only where the new suite catches a fault that the old one let through. `extended`: it has new tests,
-   * but no known fault shows that they gain anything.
-   */
-  outcome: "hardened" | "extended" | "pruned" | "unchanged" | "flagged";
-  flags: Flag[];
-  tests_before: number;
-  tests_after: number;
-  /** Given tests that were dropped. */
-  tests_removed: number;
-  /** Distinct signatures among the tests. */
-  signatures_before: number;
-  signatures_after: number;
-  references: { id: string; language: Language; code: string; voted: boolean }[];
-  faults: FaultReport[];
-  /** Ids of the solutions that `holdout` hid. */
-  held_out: string[];
-  rounds: RoundReport[];
-  proposers: ProposerReport[];
-  disputes: Dispute[];
-  /** What evolve believes about legal inputs, a line for each variable or rule. */
-  input_model: string[];
-  /** Runs of one solution on one input. */
-  runs: number;
-}
+export const evolveReportSchema = z.object({
+  outcome: outcomeSchema,
+  flags: z.array(flagSchema),
+  tests_before: z.int(),
+  tests_after: z.int(),
+  tests_removed: z.int().describe("Given tests that were dropped"),
+  signatures_before: z.int().describe("Distinct signatures among the tests"),
+  signatures_after: z.int(),
+  references: z.array(program.extend({ voted: z.boolean() })),
+  faults: z.array(faultSchema),
+  held_out: texts.describe("Ids of the solutions that holdout hid"),
+  rounds: z.array(roundSchema),
+  proposers: z.array(proposerSchema),
+  disputes: z.array(disputeSchema),
+  input_model: texts.describe("What evolve believes about legal inputs, a line for each variable or rule"),
+  runs: z.int().describe("Runs of one solution on one input"),
+});
+export type EvolveReport = z.infer<typeof evolveReportSchema>;

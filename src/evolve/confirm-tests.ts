@@ -1,57 +1,44 @@
-import { caseOf, limitsOf } from "../grade/judge.js";
+import { caseOf } from "../grade/judge.js";
 import type { Outcome } from "../sandbox/run.js";
+import { sidesOf } from "./answer-inputs.js";
 import { showExpected } from "./answers.js";
-import { fillRow, judge, type RunStyle, runSubject } from "./run-subject.js";
-import { type Search, type Subject, smallest, type Trial } from "./search.js";
-import { sidesOf } from "./settle-answers.js";
-
-/** A reference may take this many steps for each millisecond of the time limit: about a sixth of what fits. */
-const STEPS_PER_MS = 1500;
-/** And this share of the limit itself, where steps cannot be counted or are not what takes the time. */
-const TIME_SHARE = 0.4;
-
-/** Runs as in grading, but passes only a reference that has a wide margin. */
-export function withMargin(search: Search): RunStyle {
-  const { cpuMs } = limitsOf(search.problem);
-  const fuel = Math.max(cpuMs * STEPS_PER_MS, search.fuel);
-  return { probe: { fuel }, limits: { cpuMs: cpuMs * TIME_SHARE }, maxTimeouts: 1 };
-}
+import { groupBy } from "./group-by.js";
+import { fillRow, judge, type RunStyle, runSolution, withMargin } from "./run-solution.js";
+import { agreeingReferences, type Candidate, isReal, type PoolSolution, type Search, smallest } from "./search.js";
 
 /**
- * Re-runs new tests as they will be published: on every reference, and on one of them again with a process for each
- * test and another hash order and random seed. Marks those that fail as unstable; a skipped one stays unconfirmed.
+ * Runs new tests again as they will be published: on every reference, and on one of them with a process for each
+ * test and another hash order and random seed. Marks the flaws that it finds, and returns the tests that passed.
  */
-export async function confirmTests(search: Search, trials: Trial[]): Promise<Trial[]> {
-  const runs = search.references.map((subject): [Subject, RunStyle] => [subject, withMargin(search)]);
-  const checks = search.voting ? runs.slice(0, 3) : runs;
-  for (const subject of new Set(trials.map((trial) => trial.backers[0] as Subject))) {
-    checks.push([subject, { exact: true, seed: search.settings.seed + 1, maxTimeouts: 1 }]);
-  }
-  const pending = new Set<Trial>();
-  for (const [subject, style] of checks) {
-    const asked = trials.filter((trial) => {
-      if (style.exact) return trial.backers[0] === subject && !trial.unstable;
-      return !trial.unstable && (!search.voting || trial.backers.includes(subject));
-    });
-    const published = asked.map(({ test }) => ({ test: search.form.publish(test) }));
-    const outcomes = await runSubject(
-      search,
-      subject,
-      published.map(({ test }) => caseOf(test)),
-      style,
-    );
-    const verdicts = await judge(search, subject, published, outcomes);
-    asked.forEach((trial, at) => {
-      const [verdict, outcome] = [verdicts[at], outcomes[at] as Outcome];
-      if (verdict === "skipped") pending.add(trial);
-      else if (verdict !== "accepted") trial.unstable = verdict === "time_limit" ? "slow" : "varies";
-      if (verdict !== "wrong_answer" || trial.backers.includes(subject) || !trial.input) return;
-      trial.unstable = "disputed";
-      const sides = [{ output: showExpected(trial.test), subjects: trial.backers }, ...sidesOf([[subject, outcome]])];
-      search.setbacks.push({ ...trial, input: trial.input, sides });
+export async function confirmTests(search: Search, candidates: Candidate[]): Promise<Candidate[]> {
+  const { references, voting, settings, form } = search.setup;
+  const skipped = new Set<Candidate>();
+
+  async function check(reference: PoolSolution, among: Candidate[], style: RunStyle): Promise<void> {
+    const asked = among.filter(({ flaw }) => !flaw);
+    const tests = asked.map(({ test }) => form.publish(test));
+    const outcomes = await runSolution(search, reference, tests.map(caseOf), style);
+    const verdicts = await judge(search, reference, tests, outcomes);
+    asked.forEach((candidate, at) => {
+      const [verdict, { input, test }] = [verdicts[at], candidate];
+      if (verdict === "skipped") skipped.add(candidate);
+      else if (verdict !== "accepted") candidate.flaw = verdict === "time_limit" ? "slow" : "varies";
+      if (verdict !== "wrong_answer" || search.matrix.passes(reference, candidate) || !input) return;
+      candidate.flaw = "disputed";
+      const expected = { output: showExpected(test), solutions: agreeingReferences(search, candidate) };
+      const sides = [expected, ...sidesOf([[reference, outcomes[at] as Outcome]])];
+      search.unanswered.push({ ...candidate, input, sides });
     });
   }
-  return trials.filter((trial) => !trial.unstable && !pending.has(trial));
+
+  for (const reference of voting ? references.slice(0, 3) : references) {
+    const asked = candidates.filter((candidate) => !voting || search.matrix.passes(reference, candidate));
+    await check(reference, asked, withMargin(search));
+  }
+  for (const [reference, asked] of groupBy(candidates, (one) => agreeingReferences(search, one)[0])) {
+    if (reference) await check(reference, asked, { exact: true, seed: settings.seed + 1, maxTimeouts: 1 });
+  }
+  return candidates.filter((candidate) => !candidate.flaw && !skipped.has(candidate));
 }
 
 /**
@@ -59,19 +46,26 @@ export async function confirmTests(search: Search, trials: Trial[]): Promise<Tri
  * one such run is repeated under the true limit, and its other time-outs are forgotten.
  * Says whether the matrix changed.
  */
-export async function confirmTimeouts(search: Search, chosen: Trial[], checked: Set<Subject>): Promise<boolean> {
-  const suspects = search.pool.filter((subject) => {
-    const kills = chosen.filter((trial) => trial.failed.has(subject));
-    const byFuel = kills.every((trial) => !trial.given && trial.failed.get(subject)?.status === "time_limit");
-    return subject.origin !== "mutant" && !checked.has(subject) && kills.length > 0 && byFuel;
+export async function confirmTimeouts(
+  search: Search,
+  chosen: Candidate[],
+  checked: Set<PoolSolution>,
+): Promise<boolean> {
+  const { matrix } = search;
+  const suspects = search.pool.filter((solution) => {
+    const kills = chosen.filter((test) => matrix.fails(solution, test));
+    const byFuel = kills.every((test) => !test.given && matrix.failure(solution, test)?.status === "time_limit");
+    return isReal(solution) && !checked.has(solution) && kills.length > 0 && byFuel;
   });
   await Promise.all(
-    suspects.map((subject) => {
-      checked.add(subject);
-      const slow = search.trials.filter((trial) => trial.failed.get(subject)?.status === "time_limit");
-      const probe = smallest(chosen.filter((trial) => slow.includes(trial)));
-      for (const trial of slow) trial.failed.delete(subject);
-      return fillRow(search, subject, probe ? [probe] : [], {});
+    suspects.map((solution) => {
+      checked.add(solution);
+      const slow = search.candidates.filter(
+        (test) => !test.large && matrix.failure(solution, test)?.status === "time_limit",
+      );
+      const probe = smallest(chosen.filter((test) => slow.includes(test)));
+      for (const test of slow) matrix.erase(solution, test);
+      return fillRow(search, solution, probe ? [probe] : [], {});
     }),
   );
   return suspects.length > 0;

@@ -1,12 +1,11 @@
 import { NearmissError } from "../domain/errors.js";
 import type { EvolveSettings } from "../domain/evolve-settings.js";
 import type { Problem } from "../domain/problem.js";
-import type { Chat } from "../model/chat.js";
 import { type EvolveResult, finishSearch } from "./finish-search.js";
 import { evolveWithModel } from "./model/evolve-with-model.js";
-import { isBlocked, openSearch } from "./open-search.js";
+import { openSearch } from "./open-search.js";
 import { runRounds } from "./rounds.js";
-import type { SearchContext } from "./search.js";
+import { isBlocked, type SearchContext } from "./search.js";
 
 export type { EvolveResult };
 
@@ -14,7 +13,7 @@ export type { EvolveResult };
 export async function evolveProblem(
   problem: Problem,
   settings: EvolveSettings,
-  context: SearchContext & { chat?: Chat },
+  context: SearchContext,
 ): Promise<EvolveResult> {
   if (settings.model && settings.rounds > 0) {
     const { chat } = context;

@@ -1,10 +1,10 @@
 import type { EvolveReport } from "../domain/evolve-report.js";
 import { type Problem, type Suite, suiteOf } from "../domain/problem.js";
-import { bareTest, type Test } from "../domain/test.js";
+import type { Test } from "../domain/test.js";
+import { evidenceFor } from "./admit.js";
 import { chooseSuite } from "./choose-suite.js";
-import { isBlocked } from "./open-search.js";
 import { distinctFaults, reportOn, roundOf } from "./report.js";
-import type { Search, Trial } from "./search.js";
+import { type Candidate, isBlocked, type Search } from "./search.js";
 import { clusterSignatures } from "./select/cluster-tests.js";
 
 export interface EvolveResult {
@@ -15,15 +15,18 @@ export interface EvolveResult {
   additions?: Partial<Pick<Problem, "validator" | "generator" | "solutions">>;
 }
 
-function annotate(search: Search, chosen: Trial[]): Test[] {
+function annotate(search: Search, chosen: Candidate[]): Test[] {
   const faults = [...distinctFaults(search, chosen).keys()];
-  const signatures = chosen.map((trial) => faults.flatMap((subject, row) => (trial.failed.has(subject) ? [row] : [])));
+  const signatures = chosen.map((candidate) =>
+    faults.flatMap((solution, row) => (search.matrix.fails(solution, candidate) ? [row] : [])),
+  );
   const clusters = clusterSignatures(signatures);
-  return chosen.map((trial, at) => {
-    const { round, proposer, legal } = trial.test.provenance ?? { ...trial, round: roundOf(trial) };
-    const kills = faults.filter((subject) => trial.failed.has(subject)).map(({ id }) => id);
-    const test = trial.given ? bareTest(trial.test) : search.form.publish(trial.test);
-    return { ...test, cluster: clusters[at], provenance: { round, proposer, kills, legal: legal ?? [] } };
+  return chosen.map((candidate, at) => {
+    const origin = { round: roundOf(candidate), proposer: candidate.proposer, legal: evidenceFor(search, candidate) };
+    const { round, proposer, legal } = candidate.test.provenance ?? origin;
+    const kills = faults.filter((solution) => search.matrix.fails(solution, candidate)).map(({ id }) => id);
+    const test = candidate.given ? candidate.test : search.setup.form.publish(candidate.test);
+    return { ...test, cluster: clusters[at], provenance: { round, proposer, kills, legal } };
   });
 }
 
@@ -31,5 +34,8 @@ function annotate(search: Search, chosen: Trial[]): Test[] {
 export async function finishSearch(search: Search): Promise<EvolveResult> {
   const chosen = isBlocked(search) ? undefined : await chooseSuite(search);
   if (!chosen || isBlocked(search)) return { report: reportOn(search) };
-  return { suite: suiteOf({ ...search.problem, tests: annotate(search, chosen) }), report: reportOn(search, chosen) };
+  return {
+    suite: suiteOf({ ...search.setup.problem, tests: annotate(search, chosen) }),
+    report: reportOn(search, chosen),
+  };
 }

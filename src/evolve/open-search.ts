@@ -1,29 +1,34 @@
 import { NearmissError } from "../domain/errors.js";
-import { FLAG_BLOCKS } from "../domain/evolve-report.js";
 import type { EvolveSettings } from "../domain/evolve-settings.js";
 import { contentHash } from "../domain/hash.js";
 import { isStdio, type Problem } from "../domain/problem.js";
 import { LANGUAGES, type Solution, solutionId } from "../domain/program.js";
 import { inputOf, type Test } from "../domain/test.js";
 import { answerForm } from "./answer-form.js";
+import { inputFeatures } from "./answer-inputs.js";
 import { answerClass, keyOf, sizeOf } from "./answers.js";
+import { isLight } from "./budget.js";
 import { buildInputSpace } from "./build-input-space.js";
 import type { InputSpace } from "./input-space.js";
-import { addMutants, addSolutions, givenTrials, lightTrials } from "./pool.js";
+import { addMutants, addSolutions } from "./pool.js";
 import { chooseReferences, holdVote } from "./references.js";
-import { raiseFlag, type Search, type SearchContext, type Trial } from "./search.js";
+import {
+  amendSetup,
+  type Candidate,
+  emptySearch,
+  givenTests,
+  isBlocked,
+  raiseFlag,
+  type Search,
+  type SearchContext,
+} from "./search.js";
 import { checkValidator, collectSeeds } from "./seeds.js";
-import { inputFeatures } from "./settle-answers.js";
 import { severalAnswers } from "./stdio/several-answers.js";
 
 /** Solutions beyond this many, references aside, are not studied. */
 const MAX_SOLUTIONS = 160;
 
-export function isBlocked(search: Search): boolean {
-  return search.flags.some(({ kind }) => FLAG_BLOCKS[kind]);
-}
-
-function givenTrial(test: Test): Trial {
+function givenCandidate(test: Test): Candidate {
   return {
     test,
     input: "script" in test ? undefined : inputOf(test),
@@ -33,12 +38,8 @@ function givenTrial(test: Test): Trial {
     size: sizeOf(test),
     assessment: { standing: "stated", reason: "", traits: [] },
     validated: true,
-    backers: [],
     heavy: false,
     features: [`answer: ${answerClass(test)}`],
-    passed: new Set(),
-    failed: new Map(),
-    legal: ["it is a given test"],
   };
 }
 
@@ -56,10 +57,10 @@ function holdOut(solutions: Solution[], { holdout, seed }: EvolveSettings): Set<
 
 /** Sets aside the languages that cannot run here, unless no solution would be left. */
 async function runnable(search: Search, solutions: Solution[]): Promise<Solution[]> {
-  let left = isStdio(search.problem) ? solutions : solutions.filter(({ language }) => language !== "cpp");
+  let left = isStdio(search.setup.problem) ? solutions : solutions.filter(({ language }) => language !== "cpp");
   for (const language of LANGUAGES.filter((one) => left.some((solution) => solution.language === one))) {
     try {
-      await search.context.sandbox.ready(language);
+      await search.setup.context.sandbox.ready(language);
     } catch (error) {
       left = left.filter((solution) => solution.language !== language);
       if (!(error instanceof NearmissError) || error.code !== "toolchain_missing" || !left.length) throw error;
@@ -71,38 +72,14 @@ async function runnable(search: Search, solutions: Solution[]): Promise<Solution
 
 /** Given tests that must compete for room are told apart by their inputs too, as new ones are. */
 function markGivenInputs(search: Search, space: InputSpace | undefined): void {
-  for (const { input, test, features } of lightTrials(givenTrials(search))) {
+  for (const { input, test, features } of givenTests(search).filter(isLight)) {
     if (space && input) features.push(...inputFeatures(space.assess(input), test));
   }
 }
 
-function emptySearch(problem: Problem, settings: EvolveSettings, context: SearchContext): Search {
-  return {
-    problem,
-    settings,
-    context,
-    references: [],
-    voting: false,
-    pool: [],
-    hopeless: 0,
-    seeds: [],
-    form: answerForm(problem),
-    trials: problem.tests.map(givenTrial),
-    setbacks: [],
-    tried: new Set(problem.tests.map(keyOf)),
-    fuel: 0,
-    flags: [],
-    heldOut: [...holdOut(problem.solutions, settings)],
-    rounds: [],
-    usage: new Map(),
-    runs: 0,
-    cpuMs: 0,
-  };
-}
-
 /**
  * Finds the references, fills the pool and the given tests' kill matrix, and builds the input model.
- * It stops at the first flag that blocks: see `isBlocked`.
+ * It stops at the first flag that blocks.
  */
 export async function openSearch(
   problem: Problem,
@@ -110,37 +87,41 @@ export async function openSearch(
   context: SearchContext,
   options: { mutants?: boolean } = {},
 ): Promise<Search> {
-  const search = emptySearch(problem, settings, context);
-  const sentence = isStdio(problem) && !problem.checker ? severalAnswers(problem.statement ?? "") : undefined;
-  if (sentence) {
-    raiseFlag(search, "several_answers", `more than one output is right, and there is no checker: "${sentence}"`);
-    return search;
+  const heldOut = [...holdOut(problem.solutions, settings)];
+  const unknown = { references: [], voting: false, fuel: 0, seeds: [] };
+  const search = emptySearch({ problem, settings, context, heldOut, form: answerForm(problem), ...unknown });
+  for (const test of problem.tests) {
+    search.candidates.push(givenCandidate(test));
+    search.log.tried.add(keyOf(test));
   }
-
   const shown = await runnable(
     search,
-    problem.solutions.filter((one) => !search.heldOut.includes(solutionId(one))),
+    problem.solutions.filter((one) => !heldOut.includes(solutionId(one))),
   );
   await chooseReferences(
     search,
     shown.filter(({ label }) => label === "correct"),
   );
+  const sentence = isStdio(problem) && !problem.checker ? severalAnswers(problem.statement ?? "") : undefined;
+  if (sentence) {
+    raiseFlag(search, "several_answers", `more than one output is right, and there is no checker: "${sentence}"`);
+  }
   if (isBlocked(search)) return search;
 
   // Kept rollouts go first: they are what the model under training writes now.
   const others = shown.filter(({ label }) => label !== "correct");
   const graded = others.filter(({ source }) => source === "graded");
   await addSolutions(search, [...new Set([...graded, ...others])].slice(0, MAX_SOLUTIONS));
-  if (!search.references.length) await holdVote(search);
+  if (!search.setup.references.length) await holdVote(search);
   if (isBlocked(search)) return search;
 
-  const programs = search.references.map(({ program }) => program);
+  const programs = search.setup.references.map(({ program }) => program);
   if (settings.rounds > 0) {
-    await collectSeeds(search);
+    amendSetup(search, { seeds: await collectSeeds(search) });
     await checkValidator(search);
     if (isBlocked(search)) return search;
-    search.space = await buildInputSpace(problem, programs, search.seeds);
-    for (const unread of problem.validator ? [] : (search.space?.unread ?? [])) {
+    amendSetup(search, { space: await buildInputSpace(problem, programs, search.setup.seeds) });
+    for (const unread of problem.validator ? [] : (search.setup.space?.unread ?? [])) {
       raiseFlag(
         search,
         "unread_guarantee",
@@ -149,7 +130,7 @@ export async function openSearch(
     }
   }
   if (problem.tests.length > settings.max_tests) {
-    markGivenInputs(search, search.space ?? (await buildInputSpace(problem, programs)));
+    markGivenInputs(search, search.setup.space ?? (await buildInputSpace(problem, programs)));
   }
   if (options.mutants !== false) await addMutants(search);
   return search;

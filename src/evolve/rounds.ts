@@ -2,14 +2,15 @@ import { messageOf, NearmissError } from "../domain/errors.js";
 import { isStdio } from "../domain/problem.js";
 import type { Input } from "../domain/test.js";
 import { runGenerator } from "../grade/helper-programs.js";
+import { admit, survivors } from "./admit.js";
 import { runCost, sizeCost } from "./budget.js";
 import type { Proposer } from "./input-space.js";
 import { createRandom, type Random } from "./random.js";
-import { runOptions } from "./run-subject.js";
-import { admitted, raiseFlag, type Search, type Subject, survivors, type Trial } from "./search.js";
+import { runOptions } from "./run-solution.js";
+import type { Idea } from "./screen-inputs.js";
+import { type Candidate, type PoolSolution, raiseFlag, type Search, signatureOf } from "./search.js";
 import { shrinkKillers } from "./shrink-killers.js";
-import { nearCorrect, type Proposal, searchReferences, tryInputs } from "./try-inputs.js";
-import { admitTrials } from "./validity.js";
+import { nearCorrect, searchReferences, tryInputs } from "./try-inputs.js";
 
 /** The work allowed in one round for the references and the real solutions. It sets the number of inputs. */
 const ROUND_BUDGET = 6000;
@@ -31,13 +32,19 @@ const MAX_CPU_MS = 120_000;
 const MAX_PARENT_SIZE = 2000;
 
 function generatorProposer(search: Search): Proposer[] {
-  const { generator } = search.problem;
+  const { generator } = search.setup.problem;
   if (!generator) return [];
   async function propose({ count, random }: { count: number; random: Random }): Promise<Input[]> {
     if (!generator) return [];
     const seeds = Array.from({ length: count }, () => random.int(0, 2 ** 31 - 1));
     try {
-      return await runGenerator(search.context.sandbox, generator, seeds, isStdio(search.problem), runOptions(search));
+      return await runGenerator(
+        search.setup.context.sandbox,
+        generator,
+        seeds,
+        isStdio(search.setup.problem),
+        runOptions(search),
+      );
     } catch (error) {
       if (!(error instanceof NearmissError) || error.code !== "invalid_input") throw error;
       raiseFlag(search, "generator_broken", messageOf(error));
@@ -45,72 +52,70 @@ function generatorProposer(search: Search): Proposer[] {
     }
   }
   const others = (round: number): number =>
-    search.space?.proposers.reduce((sum, one) => sum + one.share(round), 0) ?? 0;
+    search.setup.space?.proposers.reduce((sum, one) => sum + one.share(round), 0) ?? 0;
   return [{ name: "generator", share: (round) => others(round) || 1, propose }];
 }
 
-/** The seeds, and for each branch, answer class and signature, one trial that shows it: rare behaviour breeds most. */
+/** The seeds, and for each branch, answer class and signature, one candidate that shows it: rare behaviour breeds most. */
 function parentsOf(search: Search, random: Random): Input[] {
-  const byBehaviour = new Map<string, Trial[]>();
-  for (const trial of admitted(search)) {
-    if (!trial.input || trial.heavy || trial.size > MAX_PARENT_SIZE) continue;
-    const signature = [...trial.failed.keys()]
-      .map(({ id }) => id)
-      .sort()
-      .join();
-    for (const behaviour of [...trial.features, signature]) {
-      const trials = byBehaviour.get(behaviour);
-      if (trials) trials.push(trial);
-      else byBehaviour.set(behaviour, [trial]);
+  const byBehaviour = new Map<string, Candidate[]>();
+  for (const candidate of admit(search)) {
+    if (!candidate.input || candidate.heavy || candidate.size > MAX_PARENT_SIZE) continue;
+    for (const behaviour of [...candidate.features, signatureOf(search, candidate)]) {
+      const candidates = byBehaviour.get(behaviour);
+      if (candidates) candidates.push(candidate);
+      else byBehaviour.set(behaviour, [candidate]);
     }
   }
   const rarest = [...byBehaviour.values()].sort((a, b) => a.length - b.length).slice(0, 60);
-  return [...search.seeds, ...rarest.flatMap((trials) => random.pick(trials).input ?? [])];
+  return [...search.setup.seeds, ...rarest.flatMap((candidates) => random.pick(candidates).input ?? [])];
 }
 
-/** The share of the last round's proposals that became trials. A refused input costs one program, not the pool. */
-function lastYield({ rounds, trials }: Search): number {
-  const last = rounds.at(-1);
+/** The share of the last round's proposals that became candidates. A refused input costs one program, not the pool. */
+function lastYield({ log, candidates }: Search): number {
+  const last = log.rounds.at(-1);
   if (!last?.proposed) return 1;
-  return Math.max(MIN_YIELD, Math.min(1, trials.filter(({ round }) => round === last.round).length / last.proposed));
+  return Math.max(
+    MIN_YIELD,
+    Math.min(1, candidates.filter(({ round }) => round === last.round).length / last.proposed),
+  );
 }
 
 function inputsAffordable(search: Search): number {
   const references = searchReferences(search);
-  const others = nearCorrect(search).filter((subject) => !references.includes(subject));
+  const others = nearCorrect(search).filter((solution) => !references.includes(solution));
   const each = others.reduce((sum, { cost }) => sum + Math.min(cost, MAX_SOLUTION_COST), runCost(references));
-  const last = search.trials.filter(({ round }) => round > 0 && round === search.rounds.length);
-  const size = last.reduce((sum, trial) => sum + trial.size, 0) / Math.max(1, last.length);
+  const last = search.candidates.filter(({ round }) => round > 0 && round === search.log.rounds.length);
+  const size = last.reduce((sum, candidate) => sum + candidate.size, 0) / Math.max(1, last.length);
   const budget = ROUND_BUDGET + BUDGET_A_SOLUTION * others.length;
-  const most = search.rounds.length ? MAX_INPUTS : FIRST_INPUTS;
-  const trials = Math.min(most, Math.max(MIN_INPUTS, budget / (each + WRITING_COST * (1 + sizeCost(size)))));
-  return Math.min(MAX_PROPOSALS, Math.round(trials / lastYield(search)));
+  const most = search.log.rounds.length ? MAX_INPUTS : FIRST_INPUTS;
+  const candidates = Math.min(most, Math.max(MIN_INPUTS, budget / (each + WRITING_COST * (1 + sizeCost(size)))));
+  return Math.min(MAX_PROPOSALS, Math.round(candidates / lastYield(search)));
 }
 
 export function nextRound(search: Search): number {
-  return search.rounds.length + 1;
+  return search.log.rounds.length + 1;
 }
 
 /** Runs one round on inputs from anywhere, and says how many survivors fell. */
-export async function playRound(search: Search, proposals: Proposal[], targets?: Subject[]): Promise<number> {
+export async function playRound(search: Search, ideas: Idea[], targets?: PoolSolution[]): Promise<number> {
   const round = nextRound(search);
-  const [before, tried] = [survivors(search), search.tried.size];
-  await tryInputs(search, proposals, round, targets ?? before);
-  search.rounds.push({ round, proposed: search.tried.size - tried });
+  const [before, tried] = [survivors(search), search.log.tried.size];
+  await tryInputs(search, ideas, round, targets ?? before);
+  search.log.rounds.push({ round, proposed: search.log.tried.size - tried });
   const after = new Set(survivors(search));
-  return before.filter((subject) => !after.has(subject)).length;
+  return before.filter((solution) => !after.has(solution)).length;
 }
 
 /** The search that needs no model. It may be run again, as when a validator or new faults have arrived. */
-export async function runRounds(search: Search, rounds = search.settings.rounds): Promise<void> {
-  admitTrials(search);
-  const proposers = [...(search.space?.proposers ?? []), ...generatorProposer(search)];
+export async function runRounds(search: Search, rounds = search.setup.settings.rounds): Promise<void> {
+  const proposers = [...(search.setup.space?.proposers ?? []), ...generatorProposer(search)];
   let barren = 0;
   for (let played = 0; played < rounds && proposers.length; played++) {
     // A solution that is known to be wrong is worth hunting on, and without the mutants that is cheap.
     const hunted = survivors(search).filter(({ origin }) => origin === "wrong");
     if (barren >= PATIENCE && !hunted.length) break;
-    if (search.cpuMs > MAX_CPU_MS) {
+    if (search.log.cpuMs > MAX_CPU_MS) {
       raiseFlag(
         search,
         "time_capped",
@@ -119,18 +124,18 @@ export async function runRounds(search: Search, rounds = search.settings.rounds)
       return;
     }
     const round = played + 1;
-    const random = createRandom(search.settings.seed, search.problem.id, nextRound(search));
+    const random = createRandom(search.setup.settings.seed, search.setup.problem.id, nextRound(search));
     const [parents, budget] = [parentsOf(search, random), inputsAffordable(search)];
     const shares = proposers.reduce((sum, proposer) => sum + proposer.share(round), 0);
-    const proposals: Proposal[] = [];
+    const ideas: Idea[] = [];
     for (const proposer of proposers) {
       const count = Math.ceil((budget * proposer.share(round)) / shares);
       const inputs = count > 0 ? await proposer.propose({ round, count, random, parents }) : [];
-      proposals.push(...inputs.map((input) => ({ input, proposer: proposer.name })));
+      ideas.push(...inputs.map((input) => ({ input, proposer: proposer.name })));
     }
-    const fallen = await playRound(search, proposals, barren >= PATIENCE ? hunted : undefined);
+    const fallen = await playRound(search, ideas, barren >= PATIENCE ? hunted : undefined);
     barren = fallen > 0 ? 0 : barren + 1;
-    if (search.trials.every(({ given, heavy }) => given && heavy)) {
+    if (search.candidates.every(({ given, heavy }) => given && heavy)) {
       raiseFlag(search, "time_capped", "every reference is too slow for the search, even on small inputs");
       return;
     }

@@ -1,24 +1,25 @@
-import type { FaultOrigin, Flag, RoundReport } from "../domain/evolve-report.js";
+import type { FaultOrigin, RoundReport } from "../domain/evolve-report.js";
 import type { EvolveSettings } from "../domain/evolve-settings.js";
+import { FLAG_BLOCKS, type Flag } from "../domain/flags.js";
 import type { Problem } from "../domain/problem.js";
 import type { Program } from "../domain/program.js";
 import type { Input, ScriptTest, Test } from "../domain/test.js";
 import type { Chat } from "../model/chat.js";
-import type { Outcome, Sandbox } from "../sandbox/run.js";
+import type { RunOptions, Sandbox } from "../sandbox/run.js";
 import type { AnswerForm } from "./answer-form.js";
 import type { Assessment, InputSpace } from "./input-space.js";
+import { KillMatrix } from "./kill-matrix.js";
 
-export interface SearchContext {
+export interface SearchContext extends RunOptions {
   sandbox: Sandbox;
-  signal?: AbortSignal;
   /** The endpoint behind `settings.model`. */
   chat?: Chat;
   /** Whether a curator disabled this test. Such a test is never added again. */
   isDisabled?(test: Input | ScriptTest): boolean;
 }
 
-/** A program under study: a reference, or a member of the faulty pool. */
-export interface Subject {
+/** A row of the kill matrix: a reference, or a member of the pool. */
+export interface PoolSolution {
   id: string;
   origin: "reference" | FaultOrigin;
   program: Program;
@@ -29,108 +30,129 @@ export interface Subject {
   /** A shared program that behaves as this one when given `argv`, so that it needs no compile of its own. */
   run?: { program: Program; argv: string[] };
   /** It has no label and passes the given tests, so its answers are evidence. */
-  witness: boolean;
+  votes: boolean;
   /** The mean cost of one of its runs, in the budget's units. */
   cost: number;
 }
 
-/** A test under study: a given one, or a candidate that the references have answered. */
-export interface Trial {
+/** An input that is worth showing to the references. */
+export interface Proposal {
+  input: Input;
+  proposer: string;
+  round: number;
+  size: number;
+  assessment: Assessment;
+  /** The curator's validator accepted it. */
+  validated: boolean;
+}
+
+/** A column of the kill matrix: a given test, or a proposal that the references have answered. */
+export interface Candidate extends Omit<Proposal, "input"> {
   test: Test;
   /** Absent for a script. */
   input?: Input;
   given: boolean;
-  round: number;
-  proposer: string;
-  size: number;
-  assessment: Assessment;
-  /** The problem's validator accepted it. */
-  validated: boolean;
-  /** The references, or with none the voters, that gave the expected answer. */
-  backers: Subject[];
-  /** Some reference needed more steps than the search allows, and has not answered yet. */
+  /** Some reference needed more steps than the search allows. */
   heavy: boolean;
+  /** It is there to fail slow solutions, so their time-outs do not count against it. */
+  large?: boolean;
   /** The most steps that a reference took on it, where they were counted. */
   steps?: number;
   /** Branches, answers and marks by which it differs from other tests. */
   features: string[];
-  passed: Set<Subject>;
-  failed: Map<Subject, Outcome>;
-  /** Why it may enter a suite; undefined while it may not. Each round decides this anew. */
-  legal?: string[];
-  /** Why it did not survive the exact re-run. */
-  unstable?: "slow" | "varies" | "disputed";
+  /** What running it showed to be wrong with its answer. */
+  flaw?: "slow" | "varies" | "disputed";
 }
 
-/** A candidate that has no answer, kept as evidence against its traits. */
-export interface Setback {
-  input: Input;
-  size: number;
-  assessment: Assessment;
-  validated: boolean;
-  /** Where the references answered but disagreed: who said what. Absent where one crashed. */
-  sides?: { output: string; subjects: Subject[] }[];
+/** A proposal on which the references crashed or disagreed, kept as evidence against its traits. */
+export interface Unanswered extends Proposal {
+  /** Who said what. Absent where a reference crashed. */
+  sides?: { output: string; solutions: PoolSolution[] }[];
 }
 
-/** The state of evolving one problem. The stages in this folder read it and add to it. */
-export interface Search {
-  problem: Problem;
-  settings: EvolveSettings;
-  context: SearchContext;
-  /** With `voting`, these are unlabelled solutions, and they are in the pool too. */
-  references: Subject[];
-  voting: boolean;
-  pool: Subject[];
-  /** How many unlabelled solutions passed no given test, and so left the pool. */
-  hopeless: number;
-  /** Absent where no test shows what an input looks like. */
-  space?: InputSpace;
+/** What is settled before the rounds. Only `amendSetup` replaces it. */
+export interface Setup {
+  readonly problem: Problem;
+  readonly settings: EvolveSettings;
+  readonly context: SearchContext;
+  /** Ids of the solutions that `holdout` hides. */
+  readonly heldOut: string[];
+  /** Cheapest first. With `voting`, these are the pool's voters. */
+  readonly references: PoolSolution[];
+  readonly voting: boolean;
+  /** The most steps that a reference may take on a proposal. */
+  readonly fuel: number;
   /** The inputs of the given tests, and the calls that their scripts make. */
-  seeds: Input[];
-  form: AnswerForm;
-  trials: Trial[];
-  setbacks: Setback[];
+  readonly seeds: Input[];
+  readonly form: AnswerForm;
+  /** Absent where no test shows what an input looks like. */
+  readonly space?: InputSpace;
+}
+
+/** What the search has done, for its budget and its report. */
+export interface Log {
+  flags: Flag[];
   /** Keys of all inputs tried so far. */
   tried: Set<string>;
-  /** The most steps that a reference may take on a candidate. */
-  fuel: number;
-  flags: Flag[];
-  heldOut: string[];
   rounds: Pick<RoundReport, "round" | "proposed">[];
-  /** By proposer. */
-  usage: Map<string, { proposed: number; tokens: number }>;
+  /** How many inputs each proposer gave. */
+  proposed: Map<string, number>;
+  /** How many unlabelled solutions passed no given test, and so left the pool. */
+  hopeless: number;
   runs: number;
   /** The CPU time that solutions took. Only the backstop reads it. */
   cpuMs: number;
 }
 
-export function admitted(search: Search): Trial[] {
-  return search.trials.filter((trial) => trial.legal);
+/** The state of evolving one problem. Which candidates are legal is never stored: `admit` works it out. */
+export interface Search {
+  setup: Setup;
+  pool: PoolSolution[];
+  candidates: Candidate[];
+  readonly matrix: KillMatrix<PoolSolution, Candidate>;
+  unanswered: Unanswered[];
+  readonly log: Log;
 }
 
-export function caughtBy(trials: Iterable<Trial>): Set<Subject> {
-  const caught = new Set<Subject>();
-  for (const trial of trials) for (const subject of trial.failed.keys()) caught.add(subject);
-  return caught;
+export function emptySearch(setup: Setup): Search {
+  const log = { flags: [], tried: new Set<string>(), rounds: [], proposed: new Map(), hopeless: 0, runs: 0, cpuMs: 0 };
+  return { setup, pool: [], candidates: [], matrix: new KillMatrix(), unanswered: [], log };
 }
 
-/** The members of the pool that no admitted test catches. */
-export function survivors(search: Search): Subject[] {
-  const caught = caughtBy(admitted(search));
-  return search.pool.filter((subject) => !caught.has(subject));
+/** For opening a search, and for a model's validator or generator. */
+export function amendSetup(search: Search, changes: Partial<Setup>): void {
+  search.setup = { ...search.setup, ...changes };
+}
+
+export const isReal = (solution: PoolSolution): boolean => solution.origin !== "mutant";
+
+export function givenTests(search: Search): Candidate[] {
+  return search.candidates.filter(({ given }) => given);
+}
+
+/** The references that gave a candidate's expected answer. */
+export function agreeingReferences({ setup, matrix }: Search, candidate: Candidate): PoolSolution[] {
+  return setup.references.filter((reference) => matrix.passes(reference, candidate));
+}
+
+/** The same for candidates that the same solutions fail. */
+export function signatureOf({ matrix }: Search, candidate: Candidate): string {
+  const ids = [...matrix.caughtBy([candidate])].map(({ id }) => id);
+  return ids.sort().join();
 }
 
 export function smallest<Sized extends { size: number }>(items: readonly Sized[]): Sized | undefined {
   return items.reduce<Sized | undefined>((best, item) => (best && best.size <= item.size ? best : item), undefined);
 }
 
-export function usageOf(search: Search, proposer: string): { proposed: number; tokens: number } {
-  const usage = search.usage.get(proposer) ?? { proposed: 0, tokens: 0 };
-  search.usage.set(proposer, usage);
-  return usage;
+export function raiseFlag({ log }: Search, kind: Flag["kind"], message: string): void {
+  if (!log.flags.some((flag) => flag.kind === kind && flag.message === message)) log.flags.push({ kind, message });
 }
 
-export function raiseFlag(search: Search, kind: Flag["kind"], message: string): void {
-  if (!search.flags.some((flag) => flag.kind === kind && flag.message === message))
-    search.flags.push({ kind, message });
+export function lowerFlag({ log }: Search, kind: Flag["kind"]): void {
+  log.flags = log.flags.filter((flag) => flag.kind !== kind);
+}
+
+export function isBlocked({ log }: Search): boolean {
+  return log.flags.some(({ kind }) => FLAG_BLOCKS[kind]);
 }

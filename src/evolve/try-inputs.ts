@@ -1,21 +1,14 @@
-import type { Input } from "../domain/test.js";
-import { runValidator } from "../grade/helper-programs.js";
-import { answerType, keyOf, sizeOf } from "./answers.js";
+import { admit } from "./admit.js";
+import { answerInputs, coverageFeatures } from "./answer-inputs.js";
+import { answerType } from "./answers.js";
 import { affordable, startCost, variedFirst } from "./budget.js";
-import type { Assessment } from "./input-space.js";
-import { faultStyle, fillRow, fillRowWithin, quickly, runOptions } from "./run-subject.js";
-import { caughtBy, type Search, type Subject, survivors, type Trial, usageOf } from "./search.js";
-import { type Candidate, coverageFeatures, settleAnswers } from "./settle-answers.js";
-import { admitTrials, vouchFor } from "./validity.js";
-
-export interface Proposal {
-  input: Input;
-  proposer: string;
-}
+import { faultStyle, fillRow, fillRowWithin, quickly } from "./run-solution.js";
+import { freshProposals, type Idea } from "./screen-inputs.js";
+import { type Candidate, givenTests, isReal, type PoolSolution, type Search } from "./search.js";
 
 const SEARCH_REFERENCES = 3;
 const SEARCH_VOTERS = 16;
-const MAX_WITNESSES = 32;
+const MAX_VOTERS = 32;
 const MAX_OTHER_SOLUTIONS = 24;
 /** Solutions whose branches, beside the references', guide the search. */
 const MAX_GUIDES = 6;
@@ -28,109 +21,75 @@ const SOLUTION_BUDGET = 2000;
 const MUTANT_BUDGET = 6000;
 
 /** The references that answer during the search. The others check only the chosen tests. */
-export function searchReferences(search: Search): Subject[] {
-  const [first] = search.references;
-  const alike = search.references.filter(({ program }) => program.language === first?.program.language);
-  if (search.voting) return alike.slice(0, SEARCH_VOTERS);
+export function searchReferences({ setup }: Search): PoolSolution[] {
+  const [first] = setup.references;
+  const alike = setup.references.filter(({ program }) => program.language === first?.program.language);
+  if (setup.voting) return alike.slice(0, SEARCH_VOTERS);
   // Under an unread guarantee, only their agreement shows what is legal.
-  const most = search.space?.unread.length ? Number.POSITIVE_INFINITY : (first?.cost ?? 0) * 2 + DEAR_REFERENCE;
+  const most = setup.space?.unread.length ? Number.POSITIVE_INFINITY : (first?.cost ?? 0) * 2 + DEAR_REFERENCE;
   return alike.filter(({ cost }) => cost <= most).slice(0, SEARCH_REFERENCES);
 }
 
 /** The real solutions that pass the given tests. They meet every candidate, also once they are caught. */
-export function nearCorrect(search: Search): Subject[] {
-  const caught = caughtBy(search.trials.filter((trial) => trial.given));
-  const passing = search.pool.filter((subject) => subject.origin !== "mutant" && !caught.has(subject));
+export function nearCorrect(search: Search): PoolSolution[] {
+  const caught = search.matrix.caughtBy(givenTests(search));
+  const passing = search.pool.filter((solution) => isReal(solution) && !caught.has(solution));
   return [
-    ...passing.filter((subject) => !subject.witness).slice(0, MAX_OTHER_SOLUTIONS),
-    ...passing.filter((subject) => subject.witness).slice(0, MAX_WITNESSES),
+    ...passing.filter(({ votes }) => !votes).slice(0, MAX_OTHER_SOLUTIONS),
+    ...passing.filter(({ votes }) => votes).slice(0, MAX_VOTERS),
   ];
 }
 
-const UNMODELLED: Assessment = { standing: "novel", reason: "", traits: ["no input model"] };
-
-/** Drops repeats and illegal inputs. A curator's validator overrides the input model both ways; a model's only narrows it. */
-export async function screenInputs(search: Search, proposals: Proposal[], round: number): Promise<Candidate[]> {
-  const fresh = proposals.filter(({ input, proposer }) => {
-    const key = keyOf(input);
-    if (search.tried.has(key)) return false;
-    search.tried.add(key);
-    usageOf(search, proposer).proposed++;
-    return true;
-  });
-  const { validator } = search.problem;
-  const inputs = fresh.map(({ input }) => input);
-  const checked = validator && search.settings.validity && fresh.length > 0;
-  const valid = checked ? await runValidator(search.context.sandbox, validator, inputs, runOptions(search)) : undefined;
-  // All are assessed before any refusal teaches the model, so that their order does not matter.
-  const assessments = inputs.map((input) => search.space?.assess(input));
-  return fresh.flatMap(({ input, proposer }, at) => {
-    const assessment = assessments[at] ?? UNMODELLED;
-    const candidate = { input, proposer, round, assessment, validated: false };
-    // Solutions agree on illegal inputs too, so under an unread sentence their agreement vouches for nothing.
-    const unsafe = assessment.standing === "novel" && Boolean(search.space?.unread.length) && !validator;
-    const plausible = (assessment.standing !== "illegal" && !unsafe) || !search.settings.validity;
-    if (valid && !valid[at]) search.space?.learn?.(assessment, true);
-    if (!valid || !validator) return plausible ? [candidate] : [];
-    return valid[at] && (plausible || !validator.written_by) ? [vouchFor(candidate, validator)] : [];
-  });
-}
-
-function markStrangeAnswers(search: Search, trials: Trial[]): void {
-  const vouched = search.trials.filter((trial) => trial.given || trial.round === 0);
-  const known = new Set(vouched.map((trial) => answerType(trial.test)));
+function markStrangeAnswers(search: Search, found: Candidate[]): void {
+  const known = new Set(search.candidates.filter(({ round }) => round === 0).map(({ test }) => answerType(test)));
   known.delete(undefined);
-  for (const trial of trials) {
-    const type = answerType(trial.test);
+  for (const candidate of found) {
+    const type = answerType(candidate.test);
     if (!known.size || known.has(type)) continue;
     const trait = `the answer is ${type}`;
-    const { traits, doubts } = trial.assessment;
-    const named = type === "none" && /\b(?:None|null)\b/.test(search.problem.statement ?? "");
-    trial.assessment = {
-      ...trial.assessment,
+    const { traits, doubts } = candidate.assessment;
+    const named = type === "none" && /\b(?:None|null)\b/.test(search.setup.problem.statement ?? "");
+    candidate.assessment = {
+      ...candidate.assessment,
       traits: [...traits, trait],
       doubts: { ...doubts, [trait]: named ? 0.2 : 0.65 },
     };
   }
 }
 
-/** Takes inputs through validation, the references and the pool, and returns the trials that they became. */
-export async function tryInputs(
-  search: Search,
-  proposals: Proposal[],
-  round: number,
-  targets: Subject[] = survivors(search),
-): Promise<Trial[]> {
-  // Small first: where a slow solution's remaining runs are skipped, those are the large ones.
-  const candidates = (await screenInputs(search, proposals, round)).sort((a, b) => sizeOf(a.input) - sizeOf(b.input));
-  const [references, known] = [searchReferences(search), search.setbacks.length];
-  const trials = await settleAnswers(search, references, candidates, (subject) =>
-    quickly(search.fuel, REFERENCE_TIMEOUTS, references.indexOf(subject) < SEARCH_REFERENCES),
+/** Takes inputs through screening, the references, the real solutions, and the mutants among the targets. */
+export async function tryInputs(search: Search, ideas: Idea[], round: number, targets: PoolSolution[]): Promise<void> {
+  const { fuel, space } = search.setup;
+  const proposals = await freshProposals(search, ideas, round);
+  const [references, known] = [searchReferences(search), search.unanswered.length];
+  const found = await answerInputs(search, references, proposals, (reference) =>
+    quickly(fuel, REFERENCE_TIMEOUTS, references.indexOf(reference) < SEARCH_REFERENCES),
   );
-  const crashed = search.setbacks.slice(known).filter(({ sides }) => !sides);
-  for (const { assessment } of trials) search.space?.learn?.(assessment, false);
-  for (const { assessment } of crashed) search.space?.learn?.(assessment, true);
-  markStrangeAnswers(search, trials);
-  search.trials.push(...trials);
+  const crashed = search.unanswered.slice(known).filter(({ sides }) => !sides);
+  for (const { assessment } of found) space?.learn?.(assessment, false);
+  for (const { assessment } of crashed) space?.learn?.(assessment, true);
+  markStrangeAnswers(search, found);
+  search.candidates.push(...found);
 
-  const solutions = nearCorrect(search).filter((subject) => !references.includes(subject));
-  const guides = solutions.filter((subject) => targets.includes(subject)).slice(0, MAX_GUIDES);
-  const varied = variedFirst(trials);
-  const met = solutions.map((subject) => affordable(subject, varied, SOLUTION_BUDGET).sort((a, b) => a.size - b.size));
+  const solutions = nearCorrect(search).filter((solution) => !references.includes(solution));
+  const guides = solutions.filter((solution) => targets.includes(solution)).slice(0, MAX_GUIDES);
+  const varied = variedFirst(search, found);
   const rows = await Promise.all(
-    solutions.map((subject, row) =>
-      fillRow(search, subject, met[row] ?? [], faultStyle(search, SOLUTION_TIMEOUTS, guides.includes(subject))),
-    ),
+    solutions.map((solution) => {
+      const style = faultStyle(search, SOLUTION_TIMEOUTS, guides.includes(solution));
+      return fillRow(search, solution, affordable(search, solution, varied, SOLUTION_BUDGET), style);
+    }),
   );
-  solutions.forEach((subject, row) => {
-    for (const [at, outcome] of rows[row]?.entries() ?? [])
-      met[row]?.[at]?.features.push(...coverageFeatures(subject, outcome));
+  solutions.forEach((solution, at) => {
+    for (const [{ features }, outcome] of rows[at] ?? []) features.push(...coverageFeatures(solution, outcome));
   });
-  admitTrials(search);
 
-  const legal = variedFirst(trials.filter((trial) => trial.legal && !trial.heavy));
-  const mutants = targets.filter((subject) => subject.origin === "mutant");
+  const admitted = new Set(admit(search));
+  const legal = variedFirst(
+    search,
+    found.filter((candidate) => admitted.has(candidate) && !candidate.heavy),
+  );
+  const mutants = targets.filter((solution) => !isReal(solution));
   const allowance = Math.max(MUTANT_BUDGET - startCost(mutants), MUTANT_BUDGET * 0.6) / mutants.length;
-  await Promise.all(mutants.map((subject) => fillRowWithin(search, subject, legal, allowance, 1)));
-  return trials;
+  await Promise.all(mutants.map((mutant) => fillRowWithin(search, mutant, legal, allowance, 1)));
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { NearmissError } from "../domain/errors.js";
-import { FLAG_BLOCKS } from "../domain/evolve-report.js";
+import { FLAG_BLOCKS } from "../domain/flags.js";
 import { formatProblemRef } from "../domain/problem-ref.js";
 import { CONTAINERS, type Container } from "../formats/containers/container.js";
 import { invalid, type Row } from "../formats/containers/row.js";

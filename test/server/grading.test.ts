@@ -176,7 +176,7 @@ test("proposed tests are rewarded for being legal, right, and killing what the s
     [false, null, 0],
   ]);
   expect(reply).toMatchObject({ valid: 2, survivors: 1, killed: 1, reward: 2 / 6 });
-  const unvalidated = await post("/grade/tests", { problem: "d:clamp", tests: [{ args: [70] }, { args: [500] }] });
+  const unvalidated = await post("/grade/tests", { problem: "d:clamp", tests: [{ args: [70] }, { args: [-5] }] });
   expect(unvalidated.tests.map(({ legal }) => legal)).toEqual([true, false]);
 });
 

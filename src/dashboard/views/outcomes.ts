@@ -1,4 +1,5 @@
-import { type EvolveReport, FLAG_BLOCKS, type Flag } from "../../domain/evolve-report.js";
+import type { EvolveReport } from "../../domain/evolve-report.js";
+import { FLAG_BLOCKS, type Flag } from "../../domain/flags.js";
 import { figure } from "./figures.js";
 import { type Child, h, type Markup } from "./markup.js";
 import { badge, notice, type Tone } from "./parts.js";

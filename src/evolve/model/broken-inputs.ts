@@ -1,6 +1,6 @@
 import type { Input } from "../../domain/test.js";
 import { keyOf } from "../answers.js";
-import { runSubject } from "../run-subject.js";
+import { runSolution } from "../run-solution.js";
 import type { Search } from "../search.js";
 
 const NUMBER = /(?<!\S)-?\d+(?!\S)/;
@@ -29,8 +29,8 @@ export async function brokenInputs(search: Search, seeds: Input[]): Promise<{ al
       .map((input) => [keyOf(input), input]),
   );
   const all = [...made].flatMap(([key, input]) => (known.has(key) ? [] : [input]));
-  const [reference] = search.references;
-  const outcomes = reference ? await runSubject(search, reference, all, { maxTimeouts: 1 }) : [];
+  const [reference] = search.setup.references;
+  const outcomes = reference ? await runSolution(search, reference, all, { maxTimeouts: 1 }) : [];
   const opensWithCount = (input: Input): boolean => "input" in input && /^\s*-?\d+\s+\S/.test(input.input);
   const lacksNumber = (input: Input): boolean => "input" in input && /^\s*(?:$|oops)/.test(input.input);
   const isNumeric = seeds.every(opensWithCount);

@@ -1,5 +1,6 @@
-import type { Flag, ProposerReport } from "../../domain/evolve-report.js";
+import type { ProposerReport } from "../../domain/evolve-report.js";
 import type { EvolveSettings } from "../../domain/evolve-settings.js";
+import type { Flag } from "../../domain/flags.js";
 import { answerText } from "../../grade/extract/answer-parts.js";
 import type { Answer, Chat } from "../../model/chat.js";
 import { renderPrompt } from "../../model/prompt-files.js";

@@ -7,7 +7,7 @@ import { pythonLiteral } from "../../domain/python-literal.js";
 import { showInput, type Test } from "../../domain/test.js";
 import type { ExtractContext } from "../../grade/extract-code.js";
 import { cut, sizeOf } from "../answers.js";
-import type { Search, Subject } from "../search.js";
+import type { PoolSolution, Search } from "../search.js";
 
 const MAX_EXAMPLES = 6;
 const MAX_STATEMENT = 16_000;
@@ -29,7 +29,7 @@ export function showProgram({ code, language }: Program): string {
 }
 
 /** A mutant of the reference that the prompt shows costs fewer tokens, and reads better, as a diff. */
-export function showSuspect({ program, parent }: Subject, reference: Subject | undefined): string {
+export function showSuspect({ program, parent }: PoolSolution, reference: PoolSolution | undefined): string {
   if (!reference || parent !== reference.id) return showProgram(program);
   const { hunks } = structuredPatch("", "", reference.program.code, program.code, "", "", { context: 1 });
   return `The right solution, with this change:\n\n${fenced(hunks.flatMap((hunk) => hunk.lines).join("\n"), "diff")}`;
@@ -77,7 +77,8 @@ export function solutionForm(problem: Problem): ExtractContext {
   return { language, entryPoint: problem.entry_point, prompt: problem.prompt };
 }
 
-function inputFormat({ problem, seeds }: Search): string {
+function inputFormat({ setup }: Search): string {
+  const { problem, seeds } = setup;
   const sample = seeds
     .toSorted((a, b) => sizeOf(a) - sizeOf(b))
     .slice(0, 2)
@@ -94,10 +95,10 @@ function inputFormat({ problem, seeds }: Search): string {
 
 /** The slots that all prompts share. */
 export function commonSlots(search: Search): Record<string, string> {
-  const { problem, references } = search;
+  const { problem, references } = search.setup;
   const stdio = isStdio(problem);
   const reference = references[0]?.program ?? problem.solutions.find(({ label }) => label === "correct");
-  const caveat = search.voting ? "(It passes the examples, but nothing else vouches for it.)\n\n" : "";
+  const caveat = search.setup.voting ? "(It passes the examples, but nothing else vouches for it.)\n\n" : "";
   return {
     problem: showProblem(problem),
     reference: reference ? caveat + showProgram(reference) : "None is known.",

@@ -1,11 +1,11 @@
-import type { Flag } from "../../domain/evolve-report.js";
 import type { EvolveSettings } from "../../domain/evolve-settings.js";
+import type { Flag } from "../../domain/flags.js";
 import type { Problem } from "../../domain/problem.js";
 import { type Solution, solutionId } from "../../domain/program.js";
 import type { Chat } from "../../model/chat.js";
 import { type EvolveResult, finishSearch } from "../finish-search.js";
-import { isBlocked, openSearch } from "../open-search.js";
-import type { Search, SearchContext } from "../search.js";
+import { openSearch } from "../open-search.js";
+import { isBlocked, type Search, type SearchContext } from "../search.js";
 import { type Consultation, openConsultation } from "./consultation.js";
 import { METHODS } from "./methods.js";
 import { writeChecker } from "./write-checker.js";
@@ -17,7 +17,7 @@ import { writeValidator } from "./write-validator.js";
 const ENOUGH_VOTERS = 5;
 
 function has(search: Search, kind: Flag["kind"]): boolean {
-  return search.flags.some((flag) => flag.kind === kind);
+  return search.log.flags.some((flag) => flag.kind === kind);
 }
 
 /** Opens the search, and has the model supply what would block it: a checker, or solutions to vote. */
@@ -31,16 +31,16 @@ async function openWithModel(
   if (has(search, "several_answers") && !problem.checker) {
     // The given tests are too few to try a checker on, so legal inputs come first.
     await writeValidator(search, model);
-    if (search.problem.validator) await writeGenerator(search, model);
+    if (search.setup.problem.validator) await writeGenerator(search, model);
     const checker = await writeChecker(search, model);
-    if (checker) search = await open({ ...search.problem, checker });
+    if (checker) search = await open({ ...search.setup.problem, checker });
   }
   if (
     has(search, "no_reference") ||
-    (search.voting && !isBlocked(search) && search.references.length < ENOUGH_VOTERS)
+    (search.setup.voting && !isBlocked(search) && search.setup.references.length < ENOUGH_VOTERS)
   ) {
     const sampled = await sampleSolutions(search, model, samples);
-    if (sampled.length) search = await open({ ...search.problem, solutions: [...sampled, ...problem.solutions] });
+    if (sampled.length) search = await open({ ...search.setup.problem, solutions: [...sampled, ...problem.solutions] });
   }
   return search;
 }
@@ -75,13 +75,13 @@ export async function evolveWithModel(
   if (result.suite) method.filter?.(search, result);
 
   const { report } = result;
-  const { validator, generator } = search.problem;
+  const { validator, generator } = search.setup.problem;
   const solutions = writtenSolutions(problem, search, result);
   return {
     ...result,
     report: {
       ...report,
-      flags: [...search.flags, ...model.flags()],
+      flags: [...search.log.flags, ...model.flags()],
       proposers: model.proposers(report.proposers),
       input_model: [...notes.filter((note) => note !== undefined), ...report.input_model],
     },

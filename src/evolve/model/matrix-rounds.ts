@@ -1,17 +1,17 @@
 import { isStdio } from "../../domain/problem.js";
 import { showInput } from "../../domain/test.js";
+import { admit } from "../admit.js";
 import { cut } from "../answers.js";
-import { lightTrials } from "../pool.js";
+import { isLight } from "../budget.js";
 import { createRandom } from "../random.js";
 import { nextRound } from "../rounds.js";
-import { faultStyle, fillRow } from "../run-subject.js";
-import { admitted, type Search, type Subject } from "../search.js";
+import { faultStyle, fillRow } from "../run-solution.js";
+import type { PoolSolution, Search } from "../search.js";
 import { adversarialFive, discriminativeFive, type Row } from "./choose-five.js";
 import type { Consultation } from "./consultation.js";
 import { commonSlots, showProgram } from "./describe.js";
 import { playPaidRound } from "./paid-round.js";
 import { readInputs } from "./read-reply.js";
-import { passVector } from "./write-solutions.js";
 
 const INPUTS_PER_PROMPT = 20;
 const MAX_TESTS_SHOWN = 40;
@@ -23,17 +23,22 @@ const CHOICES = [
 ] as const;
 
 /** Every solution's full row. They are shuffled, so that ties bring other solutions into each round's prompts. */
-async function passMatrix(search: Search): Promise<Row<Subject>[]> {
-  const trials = lightTrials(admitted(search));
-  await Promise.all(search.pool.map((subject) => fillRow(search, subject, trials, faultStyle(search, 3))));
-  const random = createRandom(search.settings.seed, "matrix", nextRound(search));
-  return random.shuffled(search.pool).map((item) => ({ item, vector: passVector(search, item) }));
+async function passMatrix(search: Search): Promise<Row<PoolSolution>[]> {
+  const candidates = admit(search).filter(isLight);
+  await Promise.all(search.pool.map((solution) => fillRow(search, solution, candidates, faultStyle(search, 3))));
+  const random = createRandom(search.setup.settings.seed, "matrix", nextRound(search));
+  const admitted = admit(search);
+  return random.shuffled(search.pool).map((item) => ({ item, vector: search.matrix.row(item, admitted) }));
 }
 
-function matrixSlots(search: Search, five: Subject[]): Record<string, string> {
-  const rows = admitted(search).map((trial) => ({
-    marks: five.map((subject) => (trial.failed.has(subject) ? "F" : trial.passed.has(subject) ? "P" : "?")),
-    input: cut(trial.input && "input" in trial.input ? JSON.stringify(trial.input.input) : showInput(trial.test)),
+function matrixSlots(search: Search, five: PoolSolution[]): Record<string, string> {
+  const rows = admit(search).map((candidate) => ({
+    marks: five.map((solution) =>
+      search.matrix.fails(solution, candidate) ? "F" : search.matrix.passes(solution, candidate) ? "P" : "?",
+    ),
+    input: cut(
+      candidate.input && "input" in candidate.input ? JSON.stringify(candidate.input.input) : showInput(candidate.test),
+    ),
   }));
   const telling = rows.toSorted((a, b) => new Set(b.marks).size - new Set(a.marks).size).slice(0, MAX_TESTS_SHOWN);
   const header = `${five.map((_, at) => at + 1).join(" ")}  test`;
@@ -49,14 +54,16 @@ function matrixSlots(search: Search, five: Subject[]): Record<string, string> {
 
 /** EvolveCoder's rounds: two prompts, each with five solutions, the tests and their pass matrix. */
 export async function playMatrixRounds(search: Search, model: Consultation): Promise<void> {
-  const behaviours = (rows: Row<Subject>[]): number => new Set(rows.map(({ vector }) => vector)).size;
+  const behaviours = (rows: Row<PoolSolution>[]): number => new Set(rows.map(({ vector }) => vector)).size;
   let rows = await passMatrix(search);
   let barren = 0;
-  for (let round = 0; round < search.settings.rounds && barren < PATIENCE && rows.length; round++) {
+  for (let round = 0; round < search.setup.settings.rounds && barren < PATIENCE && rows.length; round++) {
     const proposals = [];
     for (const [proposer, choose] of CHOICES) {
       const prompt = model.prompt(`${proposer}-tests`, matrixSlots(search, choose(rows)));
-      const [inputs = []] = await model.ask(proposer, [prompt], (text) => readInputs(text, isStdio(search.problem)));
+      const [inputs = []] = await model.ask(proposer, [prompt], (text) =>
+        readInputs(text, isStdio(search.setup.problem)),
+      );
       proposals.push(...inputs.map((input) => ({ input, proposer })));
     }
     const before = behaviours(rows);

@@ -1,13 +1,13 @@
 import { playRound } from "../rounds.js";
-import type { Search } from "../search.js";
-import type { Proposal } from "../try-inputs.js";
+import type { Idea } from "../screen-inputs.js";
+import { amendSetup, type Search } from "../search.js";
 
 /** The free search drops an input on which the reference runs long. One that was paid for is worth more steps. */
 const PAID_FUEL = 300_000;
 
 /** Runs a round on a model's inputs, and says how many survivors fell. */
-export async function playPaidRound(search: Search, proposals: Proposal[]): Promise<number> {
+export async function playPaidRound(search: Search, proposals: Idea[]): Promise<number> {
   if (!proposals.length) return 0;
-  search.fuel = Math.max(search.fuel, PAID_FUEL);
+  amendSetup(search, { fuel: Math.max(search.setup.fuel, PAID_FUEL) });
   return playRound(search, proposals);
 }

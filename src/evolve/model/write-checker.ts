@@ -7,8 +7,8 @@ import { sameOutput } from "../../grade/compare-output.js";
 import { sameValue } from "../../grade/compare-values.js";
 import { type Answer, runChecker } from "../../grade/helper-programs.js";
 import { cut } from "../answers.js";
-import { subjectOf } from "../pool.js";
-import { runOptions, runSubject } from "../run-subject.js";
+import { poolSolution } from "../pool.js";
+import { runOptions, runSolution } from "../run-solution.js";
 import type { Search } from "../search.js";
 import type { Consultation } from "./consultation.js";
 import { examplesOf } from "./describe.js";
@@ -39,19 +39,19 @@ function told({ test, output, expected }: Answer): string {
 
 /** For each input, the answers of the solutions with this label. */
 async function outputsOn(search: Search, inputs: Input[], label: Solution["label"]): Promise<Value[][]> {
-  const solutions = search.problem.solutions.filter(
-    (one) => one.label === label && !search.heldOut.includes(solutionId(one)),
+  const solutions = search.setup.problem.solutions.filter(
+    (one) => one.label === label && !search.setup.heldOut.includes(solutionId(one)),
   );
   const rows = await Promise.all(
     solutions
       .slice(0, MAX_SOLUTIONS)
-      .map((one) => runSubject(search, subjectOf(search, one), inputs, { maxTimeouts: 1 })),
+      .map((one) => runSolution(search, poolSolution(search, one), inputs, { maxTimeouts: 1 })),
   );
   return inputs.map((_, at) =>
     rows.flatMap((row) => {
       const outcome = row[at];
       return outcome?.status === "ok"
-        ? [isStdio(search.problem) ? (outcome.stdout ?? "") : (outcome.value ?? null)]
+        ? [isStdio(search.setup.problem) ? (outcome.stdout ?? "") : (outcome.value ?? null)]
         : [];
     }),
   );
@@ -59,7 +59,7 @@ async function outputsOn(search: Search, inputs: Input[], label: Solution["label
 
 /** The tests' own answers and the references', and what other solutions say to the same inputs. */
 async function gatherAnswers(search: Search): Promise<{ right: Answer[]; others: Answer[] }> {
-  const { tests, generator, validator } = search.problem;
+  const { tests, generator, validator } = search.setup.problem;
   const own = tests.flatMap(ownAnswer).slice(0, MAX_INPUTS);
   const generated = generator && validator ? (await sampleInputs(search, generator)).legal : [];
   const inputs = [
@@ -80,7 +80,7 @@ async function gatherAnswers(search: Search): Promise<{ right: Answer[]; others:
 /** The second right answer that the model offers. It only tries the checker, and never enters a test. */
 function offeredAnswers(search: Search, reply: string): Answer[] {
   return readJson(reply).flatMap((value) => {
-    const example = examplesOf(search.problem)[(toNumber(member(value, "example") ?? null) ?? 0) - 1];
+    const example = examplesOf(search.setup.problem)[(toNumber(member(value, "example") ?? null) ?? 0) - 1];
     const output = member(value, "output");
     return example && output !== undefined ? ownAnswer(example).map((answer) => ({ ...answer, output })) : [];
   });
@@ -95,7 +95,7 @@ export async function writeChecker(search: Search, model: Consultation): Promise
   async function examine(checker: Program, reply: string): Promise<string[]> {
     const offered = offeredAnswers(search, reply);
     const answers = [...right, ...wrong, ...altered, ...others, ...offered];
-    const rulings = await runChecker(search.context.sandbox, checker, answers, runOptions(search));
+    const rulings = await runChecker(search.setup.context.sandbox, checker, answers, runOptions(search));
     const rulingOn = new Map(answers.map((answer, at) => [answer, rulings[at]]));
     const accepts = (answer: Answer): boolean => rulingOn.get(answer) === true;
     const complaints = [

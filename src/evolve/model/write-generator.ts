@@ -3,8 +3,8 @@ import type { Program } from "../../domain/program.js";
 import type { Input } from "../../domain/test.js";
 import { runGenerator, runValidator } from "../../grade/helper-programs.js";
 import { keyOf, showOutcome, sizeOf } from "../answers.js";
-import { runOptions, runSubject } from "../run-subject.js";
-import type { Search } from "../search.js";
+import { runOptions, runSolution } from "../run-solution.js";
+import { amendSetup, lowerFlag, type Search } from "../search.js";
 import type { Consultation } from "./consultation.js";
 import { quoted, writeHelper } from "./write-helper.js";
 
@@ -15,7 +15,7 @@ const TOLERATED = SEEDS.length / 5;
 
 /** A sample of a generator's inputs, split by the problem's validator. */
 export async function sampleInputs(search: Search, generator: Program): Promise<{ legal: Input[]; illegal: Input[] }> {
-  const { problem, context } = search;
+  const { problem, context } = search.setup;
   const inputs = await runGenerator(context.sandbox, generator, SEEDS, isStdio(problem), runOptions(search));
   const valid =
     problem.validator && (await runValidator(context.sandbox, problem.validator, inputs, runOptions(search)));
@@ -29,8 +29,8 @@ async function examine(search: Search, generator: Program): Promise<string[]> {
   const { legal, illegal } = await sampleInputs(search, generator);
   const failed = SEEDS.length - legal.length - illegal.length;
   const small = legal.filter((input) => sizeOf(input) <= MAX_CHARACTERS);
-  const [reference] = search.references;
-  const outcomes = reference ? await runSubject(search, reference, small, { maxTimeouts: 2 }) : [];
+  const [reference] = search.setup.references;
+  const outcomes = reference ? await runSolution(search, reference, small, { maxTimeouts: 2 }) : [];
   const crashes = small.flatMap((input, at) => {
     const outcome = outcomes[at];
     return outcome?.status === "runtime_error"
@@ -52,13 +52,13 @@ async function examine(search: Search, generator: Program): Promise<string[]> {
 
 /** Gives the problem a generator whose inputs the validator accepts and the reference answers. */
 export async function writeGenerator(search: Search, model: Consultation): Promise<void> {
-  if (search.problem.generator) return;
+  if (search.setup.problem.generator) return;
   const generator = await writeHelper(search, model, {
     role: "generator",
     slots: { max_characters: String(MAX_CHARACTERS) },
     examine: (program) => examine(search, program),
   });
   if (!generator) return;
-  search.problem = { ...search.problem, generator };
-  search.flags = search.flags.filter(({ kind }) => kind !== "no_inputs");
+  amendSetup(search, { problem: { ...search.setup.problem, generator } });
+  lowerFlag(search, "no_inputs");
 }

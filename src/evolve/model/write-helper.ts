@@ -46,7 +46,7 @@ export async function writeHelper(search: Search, model: Consultation, task: Hel
     if (!written) continue;
     complaints = await complaintsOn(task, written.program, written.reply);
     model.countPrograms(task.role, 1, complaints.length ? 0 : 1);
-    if (!complaints.length) return { ...written.program, written_by: search.settings.model };
+    if (!complaints.length) return { ...written.program, written_by: search.setup.settings.model };
     const errors = complaints.slice(0, MAX_COMPLAINTS).map((complaint) => `- ${complaint}`);
     prompt = model.prompt("repair", { request, attempt: showProgram(written.program), errors: errors.join("\n") });
   }

@@ -1,6 +1,7 @@
 import type { Solution } from "../../domain/program.js";
+import { admit } from "../admit.js";
 import { addSolutions, forget } from "../pool.js";
-import { admitted, type Search, type Subject } from "../search.js";
+import type { Search } from "../search.js";
 import type { Consultation } from "./consultation.js";
 import { commonSlots, hasStatement, solutionForm } from "./describe.js";
 import { readProgram, readPrograms } from "./read-reply.js";
@@ -10,20 +11,15 @@ const FAULTS_PER_PROMPT = 3;
 
 /** Honest attempts, each from a request of its own that shows no other solution, so that their votes are independent. */
 export async function sampleSolutions(search: Search, model: Consultation, count: number): Promise<Solution[]> {
-  if (!hasStatement(search.problem) || count <= 0) return [];
+  if (!hasStatement(search.setup.problem) || count <= 0) return [];
   const prompts = Array<string>(count).fill(model.prompt("solution", commonSlots(search)));
-  const replies = await model.ask("solutions", prompts, (text) => readProgram(text, solutionForm(search.problem)));
+  const replies = await model.ask("solutions", prompts, (text) =>
+    readProgram(text, solutionForm(search.setup.problem)),
+  );
   const programs = replies.filter((program) => program !== undefined);
   const distinct = new Map(programs.map((program) => [program.code, program]));
   model.countPrograms("solutions", programs.length, distinct.size);
   return [...distinct.values()].map((program) => ({ ...program, source: "model" }));
-}
-
-/** Which admitted tests a solution fails, as a string of P and F. */
-export function passVector(search: Search, subject: Subject): string {
-  return admitted(search)
-    .map((trial) => (trial.failed.has(subject) ? "F" : trial.passed.has(subject) ? "P" : "-"))
-    .join("");
 }
 
 /**
@@ -32,9 +28,9 @@ export function passVector(search: Search, subject: Subject): string {
  */
 export async function writeFaults(search: Search, model: Consultation, { caughtOnly = false } = {}): Promise<void> {
   const slots = { ...commonSlots(search), count: String(FAULTS_PER_PROMPT) };
-  const names = hasStatement(search.problem) ? FAULT_PROMPTS : ["fault-edit"];
+  const names = hasStatement(search.setup.problem) ? FAULT_PROMPTS : ["fault-edit"];
   const prompts = names.map((name) => model.prompt(name, slots));
-  const replies = await model.ask("faults", prompts, (text) => readPrograms(text, solutionForm(search.problem)));
+  const replies = await model.ask("faults", prompts, (text) => readPrograms(text, solutionForm(search.setup.problem)));
   const programs = replies.flatMap((reply) => reply?.slice(0, 2 * FAULTS_PER_PROMPT) ?? []);
   // The label keeps them from voting.
   const added = await addSolutions(
@@ -42,13 +38,14 @@ export async function writeFaults(search: Search, model: Consultation, { caughtO
     programs.map((program) => ({ ...program, label: "wrong", source: "model" })),
   );
 
-  const vectors = added.map((subject) => passVector(search, subject));
+  const admitted = admit(search);
+  const vectors = added.map((solution) => search.matrix.row(solution, admitted));
   const caught = added.filter((_, at) => {
     const vector = vectors[at] ?? "";
     return vector.includes("P") && vector.includes("F") && vectors.indexOf(vector) === at;
   });
   const uncaught = added.filter((_, at) => !vectors[at]?.includes("F"));
   const kept = new Set(caughtOnly && caught.length ? caught : [...caught, ...uncaught]);
-  for (const subject of added) if (!kept.has(subject)) forget(search, subject);
+  for (const solution of added) if (!kept.has(solution)) forget(search, solution);
   model.countPrograms("faults", programs.length, kept.size);
 }

@@ -1,5 +1,6 @@
 // Replies of the dataset, problem and job routes, for the OpenAPI document. Each is checked against its type.
 import { z } from "zod";
+import { flagSchema, outcomeSchema, proposerSchema } from "../../domain/evolve-report.js";
 import { evolveSettingsSchema } from "../../domain/evolve-settings.js";
 import { problemSchema } from "../../domain/problem.js";
 import { languageSchema, solutionSchema } from "../../domain/program.js";
@@ -9,7 +10,7 @@ import type { LiveReport } from "../../service/live-report.js";
 import type { ProblemView } from "../../service/show-problem.js";
 import type { DatasetDescription } from "../../store/datasets.js";
 import { ITEM_STATES, JOB_STATES, type Job, type JobItem } from "../../store/job-records.js";
-import { auditTotalsSchema, counts, flagSchema, outcomeSchema, proposerSchema } from "./report-schemas.js";
+import { auditTotalsSchema, counts } from "./report-schemas.js";
 
 const time = z.iso.datetime();
 const nullableText = z.string().nullable();

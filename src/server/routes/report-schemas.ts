@@ -1,8 +1,7 @@
 // Evolve's report and the audit, for the OpenAPI document. Each is checked against its type.
 import { z } from "zod";
-import { type EvolveReport, FLAG_BLOCKS, type Flag } from "../../domain/evolve-report.js";
+import { evolveReportSchema, flagSchema, outcomeSchema } from "../../domain/evolve-report.js";
 import { evolveSettingsSchema } from "../../domain/evolve-settings.js";
-import { languageSchema } from "../../domain/program.js";
 import type { AuditEvent, AuditTotals } from "../../service/audit/audit-dataset.js";
 import type { ReportView } from "../../service/show-problem.js";
 
@@ -14,53 +13,13 @@ function change<Figure extends z.ZodType>(figure: Figure): z.ZodObject<{ before:
   return z.object({ before: figure, after: figure });
 }
 
-export const outcomeSchema = z.enum(["hardened", "extended", "pruned", "unchanged", "flagged"]);
 export const outcomeSoFarSchema = z.enum([...outcomeSchema.options, "not_evolved"]);
-export const flagSchema = z.object({ kind: z.enum(Object.keys(FLAG_BLOCKS) as Flag["kind"][]), message: z.string() });
-export const proposerSchema = z.object({
-  name: z.string(),
-  ...counts("proposed", "admitted", "kept", "kills", "tokens"),
-});
 
 const texts = z.array(z.string());
-const program = z.object({ id: z.string(), language: languageSchema, code: z.string() });
-
-const fault = program.extend({
-  origin: z.enum(["wrong", "unlabelled", "graded", "mutant", "model"]),
-  operator: z.string().optional(),
-  copies: z.int().optional(),
-  parent: z.string().optional(),
-  caught_in: z.int().nullable(),
-  killed_by: z.array(z.int()),
-  exposed_by: z.object({ input: z.string(), expected: z.string(), output: z.string() }).optional(),
-});
-
-const dispute = z.object({
-  between: z.enum(["references", "rollouts"]),
-  input: z.string(),
-  sides: z.array(z.object({ output: z.string(), solutions: texts })),
-  count: z.int(),
-  kept: z.boolean(),
-});
-
-const evolveReport: z.ZodType<EvolveReport> = z.object({
-  outcome: outcomeSchema,
-  flags: z.array(flagSchema),
-  ...counts("tests_before", "tests_after", "tests_removed", "signatures_before", "signatures_after", "runs"),
-  references: z.array(program.extend({ voted: z.boolean() })),
-  faults: z.array(fault),
-  held_out: texts,
-  rounds: z.array(
-    z.object({ ...counts("round", "proposed", "admitted", "new_kills", "alive"), pass_at_1: z.number().nullable() }),
-  ),
-  proposers: z.array(proposerSchema),
-  disputes: z.array(dispute),
-  input_model: texts,
-});
 
 export const reportViewSchema: z.ZodType<ReportView | { report: null }> = z.union([
   z.object({
-    report: evolveReport,
+    report: evolveReportSchema,
     settings: evolveSettingsSchema,
     ...counts("base", "version"),
     created_at: z.iso.datetime(),

@@ -20,13 +20,13 @@ const scriptProposal = z.object({ script: z.string().max(100_000) });
 export const proposedTestSchema = z.union([stdioProposal, callProposal, scriptProposal]);
 
 /** One input, with the answer that its writer claims, if any. */
-export interface Proposal {
+export interface ProposedTest {
   input: Input;
   claim?: StdioTest | CallTest;
 }
 
 /** A script could read the solution or its clock, so only asserts that become plain calls count. */
-async function fromScript(problem: Problem, script: string): Promise<Proposal[] | string> {
+async function fromScript(problem: Problem, script: string): Promise<ProposedTest[] | string> {
   try {
     const { tests } = await prepareProblem({ ...problem, tests: [{ script }] } as Problem);
     const calls = tests.filter((test) => "args" in test);
@@ -39,7 +39,7 @@ async function fromScript(problem: Problem, script: string): Promise<Proposal[] 
 }
 
 /** The proposals in one test, or why it is malformed. A model wrote it, so that is a result and not an error. */
-export async function proposalsOf(problem: Problem, given: unknown): Promise<Proposal[] | string> {
+export async function proposalsOf(problem: Problem, given: unknown): Promise<ProposedTest[] | string> {
   const script = scriptProposal.safeParse(given);
   if (script.success && !isStdio(problem)) return fromScript(problem, script.data.script);
   const parsed = (isStdio(problem) ? stdioProposal : callProposal).safeParse(given);

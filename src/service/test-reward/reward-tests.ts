@@ -6,8 +6,8 @@ import { type Grader, hideTestData, type Terms } from "../grading/grader.js";
 import type { LoadedSuite } from "../grading/suite-cache.js";
 import type { Service } from "../service.js";
 import { proposalsOf } from "./proposals.js";
+import { buildTestSetup, type TestSetup } from "./test-setup.js";
 import { type Finding, tryProposals } from "./try-proposals.js";
-import { buildYardstick, type Yardstick } from "./yardstick.js";
 
 const MAX_TESTS = 256;
 const CACHED_PROBLEMS = 256;
@@ -60,12 +60,12 @@ function checkCount(tests: number): void {
 export class TestRewarder {
   readonly #service: Service;
   readonly #grader: Grader;
-  readonly #yardsticks = new LRUCache<string, Promise<Yardstick>>({ max: CACHED_PROBLEMS, ttl: CACHED_MS });
+  readonly #setups = new LRUCache<string, Promise<TestSetup>>({ max: CACHED_PROBLEMS, ttl: CACHED_MS });
 
   constructor(service: Service, grader: Grader) {
     this.#service = service;
     this.#grader = grader;
-    service.store.onChange(() => this.#yardsticks.clear());
+    service.store.onChange(() => this.#setups.clear());
   }
 
   reward(request: Request, terms: Terms): Promise<Reply> {
@@ -79,11 +79,11 @@ export class TestRewarder {
   }
 
   async #reward(loaded: LoadedSuite, given: unknown[], { signal, readsTests }: Terms): Promise<Reply> {
-    const yardstick = await this.#yardstickOf(loaded);
-    const parsed = await Promise.all(given.map((test) => proposalsOf(yardstick.problem, test)));
+    const testSetup = await this.#setupOf(loaded);
+    const parsed = await Promise.all(given.map((test) => proposalsOf(testSetup.setup.problem, test)));
     const proposals = parsed.flatMap((part) => (typeof part === "string" ? [] : part));
     checkCount(proposals.length);
-    const found = await tryProposals({ ...yardstick, sandbox: this.#service.sandbox, signal }, proposals);
+    const found = await tryProposals(testSetup, proposals, signal);
     const tests = parsed.map((part) =>
       typeof part === "string"
         ? { legal: false, reason: part, agrees: null, kills: [] }
@@ -91,7 +91,7 @@ export class TestRewarder {
     );
     const valid = tests.filter(isValid).length;
     const killed = new Set(tests.flatMap(({ kills }) => kills)).size;
-    const survivors = yardstick.survivors.length;
+    const survivors = testSetup.survivors.length;
     return {
       reward: valid === 0 ? 0 : ((valid / tests.length) * (1 + killed)) / (1 + survivors),
       valid,
@@ -104,14 +104,14 @@ export class TestRewarder {
     };
   }
 
-  #yardstickOf(loaded: LoadedSuite): Promise<Yardstick> {
+  #setupOf(loaded: LoadedSuite): Promise<TestSetup> {
     const key = JSON.stringify([loaded.hash, loaded.ref]);
-    let yardstick = this.#yardsticks.get(key);
-    if (!yardstick) {
-      yardstick = buildYardstick(this.#service, loaded);
-      this.#yardsticks.set(key, yardstick);
-      yardstick.catch(() => this.#yardsticks.delete(key));
+    let testSetup = this.#setups.get(key);
+    if (!testSetup) {
+      testSetup = buildTestSetup(this.#service, loaded);
+      this.#setups.set(key, testSetup);
+      testSetup.catch(() => this.#setups.delete(key));
     }
-    return yardstick;
+    return testSetup;
   }
 }

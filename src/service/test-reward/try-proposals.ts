@@ -1,23 +1,13 @@
 import { DEFAULT_MAX_TIMEOUTS } from "../../domain/limits.js";
-import type { Program } from "../../domain/program.js";
-import type { CallTest, StdioTest, Test } from "../../domain/test.js";
-import { contains } from "../../domain/value.js";
-import type { Verdict } from "../../domain/verdict.js";
-import { doubtOf } from "../../evolve/validity.js";
-import { runSuite } from "../../grade/grade-solution.js";
-import { runValidator } from "../../grade/helper-programs.js";
-import { judgeOutcomes, limitsOf } from "../../grade/judge.js";
-import { withPrompt } from "../../grade/prompt.js";
-import type { Outcome, Sandbox } from "../../sandbox/run.js";
-import type { Proposal } from "./proposals.js";
-import type { Yardstick } from "./yardstick.js";
-
-/**
- * A policy is paid for kills, and illegal inputs kill best. So an input that nothing vouches for needs references that
- * agree on it, and one that is more likely illegal than not is refused even then.
- */
-const MAX_DOUBT_ALONE = 0.3;
-const MAX_DOUBT_SECONDED = 0.5;
+import type { CallTest, StdioTest } from "../../domain/test.js";
+import { evidenceFor, refusals } from "../../evolve/admit.js";
+import { answerInputs } from "../../evolve/answer-inputs.js";
+import { fillRow, judge, withMargin } from "../../evolve/run-solution.js";
+import { screenInputs } from "../../evolve/screen-inputs.js";
+import { type Candidate, emptySearch, type PoolSolution, type Search } from "../../evolve/search.js";
+import type { Outcome } from "../../sandbox/run.js";
+import type { ProposedTest } from "./proposals.js";
+import type { TestSetup } from "./test-setup.js";
 
 export interface Finding {
   legal: boolean;
@@ -27,116 +17,50 @@ export interface Finding {
   kills: string[];
 }
 
-interface Trial extends Proposal {
-  finding: Finding;
-  /** The reference's run, and its answer as a test. */
-  outcome?: Outcome;
-  truth?: StdioTest | CallTest;
-}
-
-interface Bench extends Yardstick {
-  sandbox: Sandbox;
-  signal: AbortSignal;
-}
-
-function refuse(trial: Trial, reason: string): void {
-  Object.assign(trial.finding, { legal: false, reason });
-}
-
-async function verdictsOf({ sandbox, problem, signal }: Bench, program: Program, tests: Test[]): Promise<Verdict[]> {
-  const results = await runSuite(sandbox, { ...problem, tests }, program, {}, { signal });
-  return results.map((result) => result.verdict);
-}
-
-async function checkInputs({ sandbox, problem, space, references, signal }: Bench, trials: Trial[]): Promise<void> {
-  const inputs = trials.map((trial) => trial.input);
-  const validated = problem.validator && (await runValidator(sandbox, problem.validator, inputs, { signal }));
-  trials.forEach((trial, at) => {
-    if (validated) {
-      const legal = validated[at] === true;
-      Object.assign(trial.finding, { legal, reason: `the validator ${legal ? "accepts" : "refuses"} it` });
-      return;
-    }
-    const assessment = space?.assess(trial.input);
-    const doubt = assessment ? doubtOf({ assessment, validated: false }) : 1;
-    trial.finding.legal = doubt <= (references.length > 1 ? MAX_DOUBT_SECONDED : MAX_DOUBT_ALONE);
-    trial.finding.reason = assessment?.reason ?? "the problem has no validator, and none of its inputs is known";
-    if (!trial.finding.legal && assessment?.standing === "novel")
-      trial.finding.reason += ", but nothing vouches for them";
+/** For each input, the test that evolve would admit, or why it would not. Each is judged alone. */
+async function admitEach(search: Search, proposed: ProposedTest[]): Promise<(Candidate | string)[]> {
+  const ideas = proposed.map(({ input }) => ({ input, proposer: "request" }));
+  const screened = await screenInputs(search, ideas, 1);
+  const proposals = screened.filter((one) => typeof one !== "string");
+  const style = withMargin(search, DEFAULT_MAX_TIMEOUTS);
+  const answered = await answerInputs(search, search.setup.references, proposals, () => style, true);
+  return screened.map((proposal) => {
+    if (typeof proposal === "string") return proposal;
+    const candidate = answered.find(({ input, heavy }) => input === proposal.input && !heavy);
+    if (!candidate) return "the references do not give one plain answer in good time";
+    return refusals({ ...search, candidates: [candidate], unanswered: [] }).get(candidate) ?? candidate;
   });
-}
-
-async function askReference({ sandbox, problem, references, signal }: Bench, trials: Trial[]): Promise<void> {
-  const request = {
-    program: withPrompt(references[0], problem),
-    entryPoint: problem.entry_point,
-    prompt: problem.prompt,
-    cases: trials.map((trial) => trial.input),
-    limits: limitsOf(problem),
-    maxTimeouts: DEFAULT_MAX_TIMEOUTS,
-  };
-  const outcomes = await sandbox.run(request, { signal });
-  trials.forEach((trial, at) => {
-    const outcome = outcomes[at] as Outcome;
-    const { status, stdout = "", value = null } = outcome;
-    if (status !== "ok") refuse(trial, `the reference gives no answer: ${status}`);
-    else if (contains(value, ({ kind }) => kind === "object"))
-      refuse(trial, "the reference's answer is not plain data");
-    trial.outcome = outcome;
-    trial.truth = "input" in trial.input ? { ...trial.input, output: stdout } : { ...trial.input, expected: value };
-  });
-}
-
-async function askOtherReferences(bench: Bench, trials: Trial[]): Promise<void> {
-  for (const reference of bench.references.slice(1)) {
-    const verdicts = await verdictsOf(
-      bench,
-      reference,
-      trials.map((trial) => trial.truth as Test),
-    );
-    for (const trial of trials.filter((_, at) => verdicts[at] !== "accepted")) {
-      refuse(trial, "the references do not give one answer");
-    }
-  }
 }
 
 function asOutcome(claim: StdioTest | CallTest): Outcome {
   return { status: "ok", cpuMs: 0, ...("input" in claim ? { stdout: claim.output } : { value: claim.expected }) };
 }
 
-async function checkClaims({ sandbox, problem, references, signal }: Bench, trials: Trial[]): Promise<void> {
-  const claimed = trials.flatMap(({ claim, truth, outcome, finding }) => {
-    if (!claim || !truth || !outcome) return [];
-    // A checker may ignore the expected answer, so there the claim is judged as if a solution had given it.
-    return [problem.checker ? { finding, test: truth, outcome: asOutcome(claim) } : { finding, test: claim, outcome }];
+/** One finding for each proposed test. A claimed answer is judged as if a solution had given it. */
+export async function tryProposals(
+  { setup, survivors }: TestSetup,
+  proposed: ProposedTest[],
+  signal: AbortSignal,
+): Promise<Finding[]> {
+  const search = emptySearch({ ...setup, context: { ...setup.context, signal } });
+  const rulings = await admitEach(search, proposed);
+  const claims = rulings.flatMap((ruling, at) => {
+    const claim = proposed[at]?.claim;
+    return typeof ruling !== "string" && claim ? [{ candidate: ruling, outcome: asOutcome(claim) }] : [];
   });
-  const judging = { ...problem, language: references[0].language };
-  const [tests, outcomes] = [claimed.map(({ test }) => test), claimed.map(({ outcome }) => outcome)];
-  const verdicts = await judgeOutcomes(sandbox, judging, tests, outcomes, { signal });
-  claimed.forEach(({ finding }, at) => {
-    finding.agrees = verdicts[at] === "accepted";
-  });
-}
-
-async function findKills(bench: Bench, trials: Trial[]): Promise<void> {
-  const valid = trials.filter((trial) => trial.finding.agrees !== false);
-  const tests = valid.map((trial) => trial.truth as Test);
-  for (const fault of valid.length > 0 ? bench.survivors : []) {
-    const verdicts = await verdictsOf(bench, fault, tests);
-    valid.forEach((trial, at) => {
-      if (verdicts[at] !== "accepted" && verdicts[at] !== "skipped") trial.finding.kills.push(fault.id);
-    });
-  }
-}
-
-/** One finding for each proposal. Each step sees only the inputs that are still believed legal. */
-export async function tryProposals(bench: Bench, proposals: Proposal[]): Promise<Finding[]> {
-  const trials = proposals.map(
-    (proposal): Trial => ({ ...proposal, finding: { legal: true, reason: "", agrees: null, kills: [] } }),
+  const verdicts = await judge(
+    search,
+    setup.references[0] as PoolSolution,
+    claims.map(({ candidate }) => candidate.test),
+    claims.map(({ outcome }) => setup.form.normalise(outcome)),
   );
-  for (const step of [checkInputs, askReference, askOtherReferences, checkClaims, findKills]) {
-    const legal = trials.filter((trial) => trial.finding.legal);
-    if (legal.length > 0) await step(bench, legal);
-  }
-  return trials.map((trial) => trial.finding);
+  const agrees = new Map(claims.map(({ candidate }, at) => [candidate, verdicts[at] === "accepted"]));
+
+  const valid = rulings.filter((one) => typeof one !== "string").filter((one) => agrees.get(one) !== false);
+  for (const fault of survivors) await fillRow(search, fault, valid, { maxTimeouts: DEFAULT_MAX_TIMEOUTS });
+  return rulings.map((ruling) => {
+    if (typeof ruling === "string") return { legal: false, reason: ruling, agrees: null, kills: [] };
+    const kills = survivors.filter((fault) => search.matrix.fails(fault, ruling)).map(({ id }) => id);
+    return { legal: true, reason: evidenceFor(search, ruling).join("; "), agrees: agrees.get(ruling) ?? null, kills };
+  });
 }
