@@ -5,7 +5,7 @@ import { ERROR_STATUS, type ErrorCode, NearmissError } from "../domain/errors.js
 import { parseJson, stringifyJson, VALUE_KEYS } from "../domain/json.js";
 import { bodyOf, ConnectionLost, sendRequest, type Target } from "../server/send-request.js";
 
-export type Query = Record<string, string | number | boolean | undefined>;
+export type Query = Record<string, string | string[] | number | boolean | undefined>;
 
 export interface Call {
   method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
@@ -150,13 +150,15 @@ export class Client {
   }
 
   async #open({ method, path, query = {}, json, upload, contentType }: Call): Promise<IncomingMessage> {
-    const given = Object.entries(query).filter(([, value]) => value !== undefined);
-    const search = new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)]));
+    const search = new URLSearchParams();
+    for (const [name, values = []] of Object.entries(query)) {
+      for (const value of [values].flat()) search.append(name, String(value));
+    }
     const type = upload ? (contentType ?? "application/octet-stream") : "application/json";
     const target = await this.#connection.target();
     const reply = await sendRequest(target, {
       method,
-      path: given.length > 0 ? `${path}?${search}` : path,
+      path: search.size > 0 ? `${path}?${search}` : path,
       headers: { "content-type": type },
       body: upload?.() ?? (json === undefined ? undefined : stringifyJson(json)),
       signal: this.signal,

@@ -13,12 +13,19 @@ export const programSchema = z.object({
   code: z.string().max(LIMITS.codeBytes),
   /** Files that it includes, by name, such as the user's `testlib.h`. */
   files: z.record(z.string().regex(/^\w[\w.-]*$/), z.string().max(LIMITS.codeBytes)).optional(),
+  /**
+   * Whose rules a checker or validator follows, as a whole program. Default: it defines a function, or follows
+   * testlib in a language that has no functions to call.
+   */
+  convention: z.enum(["testlib", "kattis", "open-r1", "klear"]).optional(),
+  /** Further command-line arguments, for one that is a whole program. */
+  flags: z.array(z.string().max(1000)).max(100).optional(),
   /** The model that wrote it during evolve. Absent where the user supplied it. */
   written_by: z.string().optional(),
 });
 export type Program = z.infer<typeof programSchema>;
 
-export const solutionSchema = programSchema.omit({ files: true, written_by: true }).extend({
+export const solutionSchema = programSchema.pick({ language: true, code: true }).extend({
   /** Absent where nobody knows. */
   label: z.enum(["correct", "wrong"]).optional(),
   /** `graded`: kept from `/grade`. `model`: written by a model during evolve. Absent: imported. */

@@ -5,7 +5,7 @@ import { isPython, languageNamed } from "../domain/languages/index.js";
 import { type InlineProblem, inlineProblemSchema } from "../domain/problem.js";
 import { valueSchema } from "../domain/test.js";
 import type { Value } from "../domain/value.js";
-import { fieldsOf, jsonColumn } from "./columns.js";
+import { fieldsOf, jsonColumn, numberColumn } from "./columns.js";
 import { invalid, type Row } from "./containers/row.js";
 import { definedNames } from "./entry-point.js";
 import type { Draft } from "./format.js";
@@ -94,7 +94,9 @@ function draftOf(given: Value): Draft {
   const draft = fromFields(row);
   const settings = checkShape(settingsSchema, "test_code" in row ? {} : row);
   const language = typeof row.language === "string" ? languageNamed(row.language) : undefined;
-  return { ...draft, ...settings, ...(!isPython(language) && { language }) };
+  const shown = new Set(checkShape(z.object({ public: z.array(numberColumn).default([]) }), row).public);
+  const tests = draft.tests.map((test, at) => (shown.has(at) ? { ...test, public: true } : test));
+  return { ...draft, tests, ...settings, ...(!isPython(language) && { language }) };
 }
 
 /**

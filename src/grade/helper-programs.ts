@@ -5,6 +5,7 @@ import type { Program } from "../domain/program.js";
 import type { Input } from "../domain/test.js";
 import { type Value, view } from "../domain/value.js";
 import type { Case, Limits, Outcome, RunOptions, Sandbox } from "../sandbox/run.js";
+import { conventionOf } from "./conventions.js";
 import { showValue } from "./show.js";
 
 const HELPER_LIMITS: Limits = { cpuMs: 10_000, memoryMb: 1024, outputBytes: DEFAULT_OUTPUT_BYTES };
@@ -17,9 +18,6 @@ const ROLES = {
 } as const satisfies Record<string, { entryPoint: string; fault: ErrorCode }>;
 type Role = keyof typeof ROLES;
 
-/** testlib's exit codes for a wrong answer, a wrong format, extra output, partial credit and an early end. */
-const TESTLIB_REJECTIONS = [1, 2, 4, 7, 8];
-
 /** What a checker is asked about. */
 export interface Answer {
   test: Input;
@@ -29,10 +27,6 @@ export interface Answer {
 
 /** A checker's decision, or why it gave none. */
 export type Ruling = boolean | { fault: string };
-
-function followsTestlib({ language }: Program): boolean {
-  return !PROFILES[language].functions;
-}
 
 function reasonOf(outcome: Outcome): string {
   if (outcome.status === "ok") return `it returned ${showValue(outcome.value ?? null).slice(0, 80)}`;
@@ -53,7 +47,7 @@ async function runHelper(
 ): Promise<Outcome[]> {
   if (cases.length === 0) return [];
   const settings = { program, limits: HELPER_LIMITS, maxTimeouts: MAX_TIMEOUTS };
-  const style = followsTestlib(program) ? { stderr: true } : { entryPoint: ROLES[role].entryPoint };
+  const style = conventionOf(program) ? { stderr: true } : { entryPoint: ROLES[role].entryPoint };
   const outcomes = await sandbox.run({ ...settings, ...style, cases, probe: { reuse: true } }, runOptions);
   const broken = outcomes.find((outcome) => outcome.status === "compile_error");
   if (broken) throw faultOf(role, "does not compile", broken);
@@ -67,19 +61,13 @@ function argumentOf(test: Input): Value {
 
 function textOf(value: Value, role: Role): string {
   if (typeof value === "string") return value;
-  throw new NearmissError("invalid_input", `a compiled ${role} works only on stdio problems`);
+  throw new NearmissError("invalid_input", `a ${role} that is a whole program works only on stdio problems`);
 }
 
 function booleanOf(outcome: Outcome): boolean | undefined {
   if (outcome.status !== "ok") return undefined;
   if (outcome.value === true || outcome.value === 1) return true;
   return outcome.value === false || outcome.value === 0 ? false : undefined;
-}
-
-function testlibCase({ test, output, expected }: Answer): Case {
-  const texts = Object.entries({ "input.txt": argumentOf(test), "output.txt": output, "answer.txt": expected });
-  const files = texts.map(([name, text]) => [name, Buffer.from(textOf(text, "checker")).toString("base64")]);
-  return { input: "", argv: texts.map(([name]) => name), files: Object.fromEntries(files) };
 }
 
 /** Asks a checker about each answer, in one run. Throws `checker_failed` if it does not compile. */
@@ -89,15 +77,15 @@ export async function runChecker(
   answers: Answer[],
   runOptions?: RunOptions,
 ): Promise<Ruling[]> {
-  const testlib = followsTestlib(checker);
-  const cases = answers.map((answer) =>
-    testlib ? testlibCase(answer) : { args: [argumentOf(answer.test), answer.output, answer.expected] },
-  );
-  return (await runHelper(sandbox, "checker", checker, cases, runOptions)).map((outcome) => {
-    if (testlib && outcome.status === "ok") return true;
-    if (testlib && TESTLIB_REJECTIONS.includes(outcome.exitCode ?? 0)) return false;
-    return booleanOf(outcome) ?? { fault: reasonOf(outcome) };
+  const convention = conventionOf(checker);
+  const cases = answers.map(({ test, output, expected }): Case => {
+    if (!convention) return { args: [argumentOf(test), output, expected] };
+    const text = (value: Value): string => textOf(value, "checker");
+    const asked = convention.ask({ input: text(argumentOf(test)), output: text(output), answer: text(expected) });
+    return { ...asked, argv: [...(asked.argv ?? []), ...(checker.flags ?? [])] };
   });
+  const outcomes = await runHelper(sandbox, "checker", checker, cases, runOptions);
+  return outcomes.map((outcome) => (convention?.ruling ?? booleanOf)(outcome) ?? { fault: reasonOf(outcome) });
 }
 
 /** Tells a validator that cannot load from one that throws on every input it was shown. */
@@ -114,10 +102,12 @@ export async function runValidator(
   inputs: Input[],
   runOptions?: RunOptions,
 ): Promise<boolean[]> {
-  const testlib = followsTestlib(validator);
-  const cases = inputs.map(argumentOf).map((it) => (testlib ? { input: textOf(it, "validator") } : { args: [it] }));
+  const convention = conventionOf(validator);
+  const cases = inputs
+    .map(argumentOf)
+    .map((it) => (convention ? { input: textOf(it, "validator"), argv: validator.flags } : { args: [it] }));
   const outcomes = await runHelper(sandbox, "validator", validator, cases, runOptions);
-  if (testlib) return outcomes.map((outcome) => outcome.status === "ok");
+  if (convention) return outcomes.map((outcome) => convention.ruling(outcome) === true);
   if (outcomes.length > 0 && outcomes.every((outcome) => outcome.status !== "ok")) {
     await checkValidatorLoads(sandbox, validator, runOptions);
   }
@@ -139,9 +129,7 @@ export async function runGenerator(
   stdio: boolean,
   runOptions?: RunOptions,
 ): Promise<Input[]> {
-  const cases = seeds.map((seed) =>
-    followsTestlib(generator) ? { input: "", argv: [String(seed)] } : { args: [seed] },
-  );
+  const cases = seeds.map((seed) => (conventionOf(generator) ? { input: "", argv: [String(seed)] } : { args: [seed] }));
   const outcomes = await runHelper(sandbox, "generator", generator, cases, runOptions);
   const inputs = outcomes.flatMap((outcome) => generatedInput(outcome, stdio));
   if (inputs.length === 0 && outcomes[0]) {

@@ -100,6 +100,11 @@ function describeRoute(route: Route<unknown, unknown, unknown>): RouteConfig {
   };
 }
 
+/** A parameter that is repeated becomes a list, so that none of its values is dropped. */
+function queryOf(given: Record<string, string[]>): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(given).map(([name, all]) => [name, all.length > 1 ? all : all[0]]));
+}
+
 async function readInput<Params, Query, Body>(
   route: Route<Params, Query, Body>,
   context: Context<{ Bindings: Bindings }>,
@@ -110,7 +115,7 @@ async function readInput<Params, Query, Body>(
   env.outgoing.once("close", () => {
     if (!env.outgoing.writableFinished) gone.abort(new NearmissError("bad_request", "the client has gone"));
   });
-  const { token: _token, ...query } = route.query ? req.query() : {};
+  const { token: _token, ...query } = route.query ? queryOf(req.queries()) : {};
   return {
     headers: env.incoming.headers,
     caller: env.caller,
