@@ -68,8 +68,8 @@ class Filters:
             clone=_by_argument(0, [0], ALLOW, REFUSE, _CLONE_NAMESPACES),
             # Shared anonymous memory can be held without counting as any process's.
             mmap=_by_argument(3, [0x21], REFUSE, ALLOW, 0x21),
-            # Only streams: a datagram socket could send to any named one.
-            socketpair=_by_argument(1, [1], ALLOW, REFUSE, 0xF),
+            # Only streams and sequenced packets: a datagram socket could send to any named one.
+            socketpair=_by_argument(1, [1, 5], ALLOW, REFUSE, 0xF),
             # TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX, FIOCLEX.
             ioctl=_by_argument(1, [0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451], ALLOW, _fail_with(errno.ENOTTY)),
             # Copies, flags and locks; not owners (which get signals), leases, seals or pipe sizes.

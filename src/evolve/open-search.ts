@@ -1,6 +1,7 @@
 import { NearmissError } from "../domain/errors.js";
 import type { EvolveSettings } from "../domain/evolve-settings.js";
 import { contentHash } from "../domain/hash.js";
+import { PROFILES } from "../domain/languages/index.js";
 import { isStdio, type Problem } from "../domain/problem.js";
 import { LANGUAGES, type Solution, solutionId } from "../domain/program.js";
 import { inputOf, type Test } from "../domain/test.js";
@@ -57,7 +58,9 @@ function holdOut(solutions: Solution[], { holdout, seed }: EvolveSettings): Set<
 
 /** Sets aside the languages that cannot run here, unless no solution would be left. */
 async function runnable(search: Search, solutions: Solution[]): Promise<Solution[]> {
-  let left = isStdio(search.setup.problem) ? solutions : solutions.filter(({ language }) => language !== "cpp");
+  let left = isStdio(search.setup.problem)
+    ? solutions
+    : solutions.filter(({ language }) => PROFILES[language].functions);
   for (const language of LANGUAGES.filter((one) => left.some((solution) => solution.language === one))) {
     try {
       await search.setup.context.sandbox.ready(language);

@@ -11,7 +11,7 @@ import { pairsOf, stdioTests } from "./input-output.js";
 import { limitsWithin } from "./source-limits.js";
 
 /** By the number that the dataset gives each. */
-const LANGUAGES = ["an unknown language", "Python 2", "cpp", "python", "Java"];
+const LANGUAGES = ["an unknown language", "Python 2", "cpp", "python", "java"];
 /** The names of the same enumeration, in which plain PYTHON is Python 2. */
 const LANGUAGE_KEYS = ["UNKNOWN_LANGUAGE", "PYTHON", "CPP", "PYTHON3", "JAVA"];
 

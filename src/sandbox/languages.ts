@@ -1,9 +1,20 @@
 import type { Language } from "../domain/program.js";
-import { CppRunner } from "./cpp/cpp-runner.js";
+import { CompiledRunner } from "./compiled/compiled-runner.js";
+import { findGo } from "./compiled/go.js";
+import { findRust } from "./compiled/rust.js";
+import { findCpp } from "./cpp/cpp-builder.js";
 import type { LanguageOptions, LanguageRunner } from "./jail.js";
+import { findJava } from "./java/java-builder.js";
 import { createJavascriptRunner } from "./javascript/javascript-runner.js";
 import { pythonRunner } from "./python/python-runner.js";
 
 export function createRunners(options: LanguageOptions): Record<Language, LanguageRunner> {
-  return { python: pythonRunner, javascript: createJavascriptRunner(), cpp: new CppRunner(options) };
+  return {
+    python: pythonRunner,
+    javascript: createJavascriptRunner(),
+    cpp: new CompiledRunner("cpp", findCpp, options),
+    java: new CompiledRunner("java", findJava, options),
+    go: new CompiledRunner("go", findGo, options),
+    rust: new CompiledRunner("rust", findRust, options),
+  };
 }

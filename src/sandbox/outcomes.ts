@@ -1,4 +1,5 @@
 import { constants } from "node:os";
+import { NearmissError } from "../domain/errors.js";
 import { LIMITS } from "../domain/limits.js";
 import type { Ending, Exit, Scratch } from "./jail.js";
 import type { Outcome, RunRequest, StdioCase } from "./run.js";
@@ -20,6 +21,13 @@ export function outcomeOfEnding({ limit, code, signal, cpuMs }: Ending): Outcome
   }
   if (code === 0) return { status: "ok", cpuMs, exitCode: 0 };
   return { status: "runtime_error", cpuMs, exitCode: code, error: `exit code ${code}` };
+}
+
+/** Refuses a request that holds calls or scripts. `title` names what cannot run them. */
+export function stdioOnly(request: RunRequest, title: string): RunRequest<StdioCase> {
+  const cases = request.cases.filter((testCase) => "input" in testCase);
+  if (cases.length < request.cases.length) throw new NearmissError("invalid_input", `${title} runs only stdio tests`);
+  return { ...request, cases };
 }
 
 /** The outcome of a stdio case that had a process to itself. */

@@ -23,13 +23,13 @@ export interface Limits {
   wallMs?: number;
 }
 
-export interface RunRequest {
+export interface RunRequest<Kind extends Case = Case> {
   program: Program;
   /** A function, or a method of `class Solution`. Scripts also know it as `candidate`. */
   entryPoint?: string;
   /** The problem's prompt. In a script, its helpers win over the solution's names. */
   prompt?: string;
-  cases: Case[];
+  cases: Kind[];
   limits: Limits;
   /** After this many time-outs the remaining cases are skipped. Default: never. */
   maxTimeouts?: number;

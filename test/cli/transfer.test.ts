@@ -73,10 +73,10 @@ describe("import", () => {
     const rows = [
       { problem_id: "double", completion: fenced(RIGHT) },
       { task_id: "double", code: HALF_RIGHT, label: "wrong" },
-      { problem_id: "double", code: "class Main {}", language: "java" },
+      { problem_id: "double", code: "class Main {}", language: "kotlin" },
     ];
     const printed = await home.ok("import", "--solutions", home.write("solutions.jsonl", rows), "--dataset", "grow");
-    expect(printed).toContain("Left out: solutions in java: 1");
+    expect(printed).toContain("Left out: solutions in kotlin: 1");
     expect((await upload("grow", rows, "part=solutions")).body.updated).toBe(0);
     const [{ solutions }] = await download("grow");
     expect(solutions.slice(1).map(({ code, label }) => [code.trim(), label])).toEqual([

@@ -174,8 +174,8 @@ test("a solutions file may use either name for each field", async () => {
     { problem_id: "b", completion: "", label: "wrong" },
   ]);
   await expect(readSolutions(saveRows({ problem_id: "a" }))).rejects.toThrow(/line 1: code: missing/);
-  await expect(readSolutions(saveRows({ problem_id: "a", code: "", language: "java" }))).rejects.toThrow(
-    /language: java/,
+  await expect(readSolutions(saveRows({ problem_id: "a", code: "", language: "kotlin" }))).rejects.toThrow(
+    /language: kotlin/,
   );
 });
 

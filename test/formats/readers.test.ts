@@ -81,8 +81,13 @@ test("CodeContests keeps limits, counts other languages and marks generated test
   const { problem, remarks } = await readChanged("codecontests");
   expect(problem).toMatchObject({ time_limit_ms: 1500, memory_limit_mb: 256 });
   expect(problem.tests.map(({ provenance }) => provenance?.proposer)).toEqual([undefined, "source-generated"]);
-  expect(remarks.map(({ what }) => what)).toEqual(["solutions in Python 2", "solutions in Java"]);
+  expect(remarks.map(({ what }) => what)).toEqual(["solutions in Python 2"]);
   expect((await readChanged("codecontests", {}, { skipGenerated: true })).problem.tests).toHaveLength(1);
+});
+
+test("CodeContests keeps Java solutions", async () => {
+  const { problem } = await readChanged("codecontests", { solutions: { language: [4], solution: ["class Main {}"] } });
+  expect(problem.solutions[0]).toMatchObject({ language: "java", label: "correct" });
 });
 
 test("a testlib checker is kept when the header is given, and reported when it is not", async () => {

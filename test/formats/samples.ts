@@ -103,7 +103,7 @@ export const SAMPLES: Record<string, { needs: string; row: Record<string, unknow
       public_tests: { input: ["2\n"], output: ["4\n"] },
       private_tests: { input: [], output: [] },
       generated_tests: { input: ["3\n"], output: ["6\n"] },
-      solutions: { language: [3, 1, 4], solution: [PROGRAM, "print 2 * input()", "class Main {}"] },
+      solutions: { language: [3, 1], solution: [PROGRAM, "print 2 * input()"] },
       incorrect_solutions: { language: [3], solution: [WRONG_PROGRAM] },
       time_limit: { seconds: 1, nanos: 500_000_000 },
       memory_limit_bytes: 256_000_000,

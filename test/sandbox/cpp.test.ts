@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { afterAll, expect, it } from "vitest";
 import { gradeSolution } from "../../src/grade/grade-solution.js";
 import { runGenerator, runValidator } from "../../src/grade/helper-programs.js";
-import { BinaryCache } from "../../src/sandbox/cpp/binary-cache.js";
+import { BinaryCache } from "../../src/sandbox/compiled/binary-cache.js";
 import { createSandbox } from "../../src/sandbox/create-sandbox.js";
 
 const folder = mkdtempSync(join(tmpdir(), "nearmiss-test-"));

@@ -1,59 +1,16 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, describe, expect, it } from "vitest";
+import { afterAll, beforeEach, describe, expect, it } from "vitest";
+import { LANGUAGES, PROFILES } from "../../src/domain/languages/index.js";
 import { createSandbox } from "../../src/sandbox/create-sandbox.js";
+import { lacksToolchain } from "../support/toolchains.js";
+import { PROGRAMS } from "./contract-programs.js";
 import { pythonLacking } from "./lesser-host.js";
 
-// What every language must do. Each has one program, which acts on the first word of its input.
-const PROGRAMS = {
-  python: `import os, sys, time
-word, rest = (sys.stdin.read() + " ").split(" ", 1)
-def depth(n): return n and depth(n - 1) + 1
-if word == "echo": sys.stdout.write(rest[:-1]); sys.stderr.write("note")
-if word == "exit": print("bye"); sys.exit(4)
-if word == "crash": os.abort()
-if word == "deep": print(depth(50000))
-if word == "sleep": time.sleep(30)
-if word == "hog": kept = [b"x" * (1 << 20) for _ in range(600)]
-if word == "flood": [print("x" * 99999) for _ in range(100)]
-if word == "copy": open("out", "w").write(open(sys.argv[1]).read())
-if word == "env": print(int("VITEST" in os.environ))
-while word == "spin": pass`,
-  javascript: `const fs = require("fs");
-const text = fs.readFileSync("/dev/stdin", "utf8"), word = text.split(" ")[0];
-const depth = (n) => n && depth(n - 1) + 1;
-if (word === "echo") { process.stdout.write(text.slice(5)); process.stderr.write("note"); }
-if (word === "exit") { console.log("bye"); process.exit(4); }
-if (word === "crash") throw new SyntaxError("not in the code");
-if (word === "deep") console.log(depth(50000));
-if (word === "sleep") setTimeout(() => {}, 30000);
-if (word === "hog") Array.from({ length: 600 }, () => Buffer.alloc(1 << 20, 1));
-if (word === "flood") for (let i = 0; i < 100; i++) console.log("x".repeat(99999));
-if (word === "copy") fs.writeFileSync("out", fs.readFileSync(process.argv[2]));
-if (word === "env") console.log(Number("VITEST" in process.env));
-while (word === "spin");`,
-  cpp: `#include <cstdio>
-#include <cstdlib>
-#include <cstring>
-#include <unistd.h>
-#define ON(name) if (!strcmp(word, name))
-int depth(int n) { volatile char pad[512]; pad[0] = 1; return n ? depth(n - 1) + pad[0] : 0; }
-char *volatile kept;
-int main(int, char **argv) {
-  char word[9]; scanf("%8s", word); getchar();
-  ON("echo") { for (int c; (c = getchar()) != EOF;) putchar(c); fputs("note", stderr); }
-  ON("exit") { puts("bye"); return 4; }
-  ON("crash") *kept = 1;
-  ON("deep") printf("%d\\n", depth(50000));
-  ON("sleep") sleep(30);
-  ON("hog") for (int i = 0; i < 600; i++) { kept = (char *)malloc(1 << 20); memset(kept, 1, 1 << 20); }
-  ON("flood") for (int i = 0; i < 100; i++) printf("%99999d\\n", i);
-  ON("copy") { FILE *in = fopen(argv[1], "r"); if (!in) return 1; fputc(fgetc(in), fopen("out", "w")); }
-  ON("env") printf("%d\\n", !!getenv("VITEST"));
-  ON("spin") for (;;) kept = 0;
-}`,
-};
+// What every language must do.
 
 const folder = mkdtempSync(join(tmpdir(), "nearmiss-test-"));
 const sandbox = createSandbox({ workers: 1, cacheDir: folder });
@@ -62,7 +19,20 @@ afterAll(async () => {
   rmSync(folder, { recursive: true });
 });
 
-describe.each(Object.entries(PROGRAMS))("%s", (language, code) => {
+function commandLines() {
+  return readdirSync("/proc").map((pid) => {
+    try {
+      return readFileSync(`/proc/${pid}/cmdline`, "utf8");
+    } catch {
+      return "";
+    }
+  });
+}
+
+describe.each(LANGUAGES)("%s", (language) => {
+  const code = PROGRAMS[language];
+  beforeEach(({ skip }) => skip(lacksToolchain(language)));
+
   function run(cases, { limits, ...more } = {}) {
     return sandbox.run({
       program: { language, code },
@@ -112,6 +82,23 @@ describe.each(Object.entries(PROGRAMS))("%s", (language, code) => {
     const refused = { status: "runtime_error" };
     expect(outcomes).toMatchObject([{ files: { out: "eA==" } }, refused, refused, { stdout: "0\n" }]);
   });
+
+  it("writes no file of the host's, opens no connection, and leaves no process behind", async () => {
+    let connections = 0;
+    const listener = createServer((socket) => socket.end(String(++connections))).listen(0, "127.0.0.1");
+    await once(listener, "listening");
+    const [written, seconds] = [join(folder, "written"), `20.${process.pid}`];
+    const outcomes = await run([
+      "write own",
+      `write ${written}`,
+      `connect ${listener.address().port}`,
+      `linger ${seconds}`,
+    ]);
+    listener.close();
+    expect(outcomes.slice(0, 3).map(({ status }) => status)).toEqual(["ok", "runtime_error", "runtime_error"]);
+    expect([existsSync(written), connections]).toEqual([false, 0]);
+    expect(commandLines()).not.toContain(`sleep\0${seconds}\0`);
+  });
 });
 
 describe.each(["namespaces", "root namespaces"])("without %s", (lacks) => {
@@ -123,7 +110,7 @@ describe.each(["namespaces", "root namespaces"])("without %s", (lacks) => {
     const limits = { cpuMs: 5000, memoryMb: 128, outputBytes: 1 << 20 };
     for (const [language, code] of Object.entries(PROGRAMS)) {
       // Only the supervisor gives up root here, so it could not read the binaries that this process caches.
-      if (language === "cpp" && lacks.includes("root")) continue;
+      if (lacksToolchain(language) || (PROFILES[language].compiled && lacks.includes("root"))) continue;
       const outcomes = await lesser.run({ program: { language, code }, cases: [{ input: "echo hi" }], limits });
       expect(outcomes).toMatchObject([{ status: "ok", stdout: "hi" }]);
     }

@@ -1,9 +1,10 @@
 import { readFile } from "node:fs/promises";
-import { basename, extname } from "node:path";
+import { basename } from "node:path";
 import type { Command } from "commander";
 import { NearmissError } from "../../domain/errors.js";
+import { languageOfFile, PROFILES } from "../../domain/languages/index.js";
 import { formatProblemRef, type ProblemRef, parseProblemRef } from "../../domain/problem-ref.js";
-import type { Language, Program } from "../../domain/program.js";
+import type { Program } from "../../domain/program.js";
 import type { VersionDiff } from "../../service/diff-versions.js";
 import type { LiveReport } from "../../service/live-report.js";
 import type { ProblemView, ReportView } from "../../service/show-problem.js";
@@ -16,14 +17,6 @@ import { withClient } from "../with-client.js";
 
 const ROLES = ["validator", "generator", "checker"] as const;
 type AttachOptions = ClientOptions & { [Role in (typeof ROLES)[number]]?: string | false } & { include?: string[] };
-
-const LANGUAGE_OF: Record<string, Language> = {
-  ".py": "python",
-  ".js": "javascript",
-  ".cjs": "javascript",
-  ".cpp": "cpp",
-  ".cc": "cpp",
-};
 
 function pathOf({ dataset, id }: ProblemRef): string {
   return path`/datasets/${dataset}/problems/${id}`;
@@ -68,8 +61,11 @@ async function readText(file: string): Promise<string> {
 }
 
 async function readProgram(file: string, includes: string[] = []): Promise<Program> {
-  const language = LANGUAGE_OF[extname(file)];
-  if (!language) throw new NearmissError("invalid_input", `${file}: the name must end in .py, .js or .cpp`);
+  const language = languageOfFile(file);
+  if (!language) {
+    const endings = Object.values(PROFILES).map(({ extension }) => `.${extension}`);
+    throw new NearmissError("invalid_input", `${file}: the name must end in one of ${endings.join(", ")}`);
+  }
   const files = await Promise.all(includes.map(async (name) => [basename(name), await readText(name)]));
   return { language, code: await readText(file), ...(files.length > 0 && { files: Object.fromEntries(files) }) };
 }

@@ -5,6 +5,7 @@ export const cpp: Profile = {
   names: /^(?:cpp|c\+\+) ?\d*$/,
   fences: /^(?:c|cc|cxx|(?:cpp|c\+\+)\d*)$/,
   extension: "cpp",
+  otherExtensions: ["cc", "cxx"],
   runCodeName: "cpp",
   grammar: "cpp",
   compiled: true,

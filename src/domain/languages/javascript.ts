@@ -5,6 +5,7 @@ export const javascript: Profile = {
   names: /^(?:js|javascript|node|nodejs|node\.js)$/,
   fences: /^(?:js|javascript|node|nodejs|[cm]js)$/,
   extension: "js",
+  otherExtensions: ["cjs"],
   runCodeName: "nodejs",
   grammar: "javascript",
   compiled: false,

@@ -7,11 +7,12 @@ export interface Profile {
   /** The tags of its Markdown fences. */
   fences: RegExp;
   extension: string;
+  otherExtensions?: string[];
   /** What `/run_code` calls it. */
   runCodeName: string;
   /** Its grammar in `@vscode/tree-sitter-wasm`. */
   grammar: string;
-  /** It is built before it runs, from one whole program. */
+  /** It is built before it runs, from one whole program, and its types are checked then. */
   compiled: boolean;
   /**
    * How it runs call and script tests. Without this it runs only stdio tests, and its checkers, validators and

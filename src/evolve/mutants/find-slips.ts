@@ -1,10 +1,11 @@
 import type { Language } from "../../domain/program.js";
+import type { Node } from "../../grade/syntax-tree.js";
 import { isEquivalent } from "./equivalent.js";
 import { type Operator, replacing, type Source, type Tables } from "./operator.js";
 import { OPERATORS } from "./operators/index.js";
 import { fill, match, parsePattern } from "./pattern.js";
 import { mutationSites } from "./sites.js";
-import { calleeOf, type Edit, type Node } from "./tree.js";
+import { calleeOf, type Edit } from "./tree.js";
 
 export interface Slip extends Edit {
   operator: Operator;
@@ -25,10 +26,11 @@ function rows(tables: Tables | undefined, language: Language): [string, string[]
   return Object.entries({ ...tables?.all, ...tables?.[language] });
 }
 
-async function prepare(operator: Operator, language: Language): Promise<Ready> {
+async function prepare(operator: Operator, source: Source): Promise<Ready> {
+  const { language } = source;
   const rewrites = rows(operator.rewrites, language).map(async ([from, to]) => ({
-    pattern: await parsePattern(language, from),
-    templates: await Promise.all(to.map((template) => parsePattern(language, template))),
+    pattern: await parsePattern(source, from),
+    templates: await Promise.all(to.map((template) => parsePattern(source, template))),
   }));
   return { operator, swaps: new Map(rows(operator.swaps, language)), rewrites: await Promise.all(rewrites) };
 }
@@ -41,7 +43,7 @@ function editsAt(node: Node, { operator, swaps, rewrites }: Ready, source: Sourc
   const isTarget = node.field === "left" && !/^(?:binary|boolean)_/.test(node.parent?.type ?? "");
   for (const { pattern, templates } of isTarget ? [] : rewrites) {
     const bindings = pattern.type === node.type ? match(pattern, node, source) : undefined;
-    if (bindings) edits.push(...replacing(node, ...templates.map((to) => fill(to, bindings, node, source.language))));
+    if (bindings) edits.push(...replacing(node, ...templates.map((to) => fill(to, bindings, node, source.dialect))));
   }
   return [...edits, ...(operator.edits?.(node, source) ?? [])];
 }
@@ -49,7 +51,7 @@ function editsAt(node: Node, { operator, swaps, rewrites }: Ready, source: Sourc
 /** Every slip that any operator can make in the program. */
 export async function findSlips(source: Source): Promise<Slip[]> {
   const { language } = source;
-  const preparing = ready.get(language) ?? Promise.all(OPERATORS.map((operator) => prepare(operator, language)));
+  const preparing = ready.get(language) ?? Promise.all(OPERATORS.map((operator) => prepare(operator, source)));
   ready.set(language, preparing);
   const operators = await preparing;
   const sites = mutationSites(source);

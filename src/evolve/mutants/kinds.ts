@@ -1,13 +1,16 @@
-import type { Language } from "../../domain/program.js";
 import { type Value, view } from "../../domain/value.js";
-import { calleeOf, descendants, field, isCall, isNumber, isText, type Node, namedChildren } from "./tree.js";
+import { descendants, field, isText, type Node, namedChildren } from "../../grade/syntax-tree.js";
+import { calleeOf, isCall, isNumber } from "./tree.js";
 
 /** A rough type: `int`, `float`, `text`, `other` or `?` for unknown, and a `[]` for each list around it. */
 export type Kind = string;
 
 const RESULTS: [RegExp, Kind][] = [
-  [/^(?:int|len|ord|count|index|find|indexOf|parseInt|floor|ceil|size|length|gcd|__gcd|lcm)$/, "int"],
-  [/^(?:float|parseFloat|sqrt)$/, "float"],
+  [
+    /^(?:int|len|ord|count|index|find|indexOf|parseInt|floor|ceil|size|length|gcd|__gcd|lcm|parseLong|next(?:Int|Long))$/,
+    "int",
+  ],
+  [/^(?:float|parseFloat|parseDouble|nextDouble|sqrt)$/, "float"],
   [/^(?:str|chr|input|readline|join|[lr]?strip|trim|lower|upper|replace|bin|String|toString|to\w+Case)$/, "text"],
   [/^split$/, "text[]"],
   [/^range$/, "int[]"],
@@ -15,12 +18,12 @@ const RESULTS: [RegExp, Kind][] = [
 ];
 
 /** Also names arithmetic whose other side is unknown, since what matters most is that it is no string or list. */
-function arithmeticKind(operator: string, left: Kind, right: Kind, language: Language): Kind {
+function arithmeticKind(operator: string, left: Kind, right: Kind, typed: boolean): Kind {
   if (/^(?:[=!]==?|[<>]=?|&&|\|\|)$/.test(operator)) return "other";
   const other = [left, right].find((kind) => !/^(?:int|float|\?)$/.test(kind));
   if (other) return other;
-  if (language === "cpp" && (left === "?" || right === "?")) return "?";
-  if (left === "float" || right === "float" || (operator === "/" && language !== "cpp")) return "float";
+  if (typed && (left === "?" || right === "?")) return "?";
+  if (left === "float" || right === "float" || (operator === "/" && !typed)) return "float";
   return left === "?" && right === "?" && /^[+*]$/.test(operator) ? "?" : "int";
 }
 
@@ -36,17 +39,17 @@ export function valueKind(value: Value): Kind {
   return seen.kind === "str" ? "text" : "other";
 }
 
-/** Reads a Python annotation or a C++ type. */
+/** Reads a Python annotation, or a C++ or Java type. */
 function typeKind(text: string, aliases: Map<string, string>): Kind {
-  const inner = /^(?:[Ll]ist\[(.*)\]|(?:std::)?vector\s*<(.*)>)$/.exec(text.trim());
-  if (inner) return `${typeKind(inner[1] ?? inner[2] ?? "", aliases)}[]`;
+  const inner = /^(?:[Ll]ist\[(.*)\]|(?:std::)?vector\s*<(.*)>|(.*)\[\s*\])$/.exec(text.trim());
+  if (inner) return `${typeKind(inner[1] ?? inner[2] ?? inner[3] ?? "", aliases)}[]`;
   const type = aliases.get(text.trim()) ?? text.trim();
   if (type !== text.trim()) return typeKind(type, new Map([...aliases].filter(([name]) => name !== text.trim())));
   if (/^(?:(?:unsigned|signed|long|short|int|size_t|u?int\d+_t|__int128)\s*)+$/.test(type)) return "int";
   if (/^(?:float|(?:long )?double)$/.test(type)) return "float";
   if (/^[Ll]ist$/.test(type)) return "?[]";
-  if (/^(?:Any|auto)$/.test(type)) return "?";
-  return /^(?:str|(?:std::)?string)$/.test(type) ? "text" : "other";
+  if (/^(?:Any|auto|var)$/.test(type)) return "?";
+  return /^(?:str|String|(?:std::)?string)$/.test(type) ? "text" : "other";
 }
 
 function aliasesOf(nodes: Node[]): Map<string, string> {
@@ -61,7 +64,7 @@ function aliasesOf(nodes: Node[]): Map<string, string> {
 }
 
 /** Guesses kinds from literals, declarations and assignments. Names are not told apart by scope. */
-export function inferKinds(root: Node, language: Language, given: Map<string, Kind>): (node: Node) => Kind {
+export function inferKinds(root: Node, typed: boolean, given: Map<string, Kind>): (node: Node) => Kind {
   const names = new Map(given);
   const nodes = descendants(root);
   const aliases = aliasesOf(nodes);
@@ -78,7 +81,7 @@ export function inferKinds(root: Node, language: Language, given: Map<string, Ki
   function kindOf(node: Node | undefined): Kind {
     if (!node) return "?";
     if (isNumber(node)) return /^(?!0x).*[.e]/i.test(node.text) ? "float" : "int";
-    if (isText(node) || node.type === "template_string") return language === "cpp" ? "other" : "text";
+    if (isText(node) || node.type === "template_string") return typed ? "other" : "text";
     if (isCall(node)) return callKind(node);
     const [first, second] = namedChildren(node);
     if (node.type === "identifier") return names.get(node.text) ?? "?";
@@ -86,20 +89,20 @@ export function inferKinds(root: Node, language: Language, given: Map<string, Ki
       return kindOf(first);
     if (/^(?:list|array|list_comprehension)$/.test(node.type)) return `${kindOf(first)}[]`;
     if (node.type === "cast_expression") return typeKind(first?.text ?? "", aliases);
-    if (node.type === "member_expression" && second?.text === "length") return "int";
-    if (/^subscript(?:_expression)?$/.test(node.type)) {
+    if (/^(?:member_expression|field_access)$/.test(node.type) && second?.text === "length") return "int";
+    if (/^(?:subscript(?:_expression)?|array_access)$/.test(node.type)) {
       if (second?.type === "slice") return kindOf(first);
-      return language === "cpp" && kindOf(first) === "text" ? "other" : itemKind(kindOf(first));
+      return typed && kindOf(first) === "text" ? "other" : itemKind(kindOf(first));
     }
     if (/^binary_/.test(node.type)) {
-      return arithmeticKind(node.children[1]?.type ?? "", kindOf(first), kindOf(second), language);
+      return arithmeticKind(node.children[1]?.type ?? "", kindOf(first), kindOf(second), typed);
     }
     return /^(?:true|false|dictionary|set|tuple|object|(?:comparison|not)_operator)$/.test(node.type) ? "other" : "?";
   }
 
   function learn(name: string, kind: Kind): void {
     const known = names.get(name);
-    if (language === "cpp") names.set(name, known === undefined || known === kind ? kind : "other");
+    if (typed) names.set(name, known === undefined || known === kind ? kind : "other");
     else if (known === undefined || known.startsWith("?")) names.set(name, kind === "?" ? (known ?? kind) : kind);
   }
 
@@ -117,15 +120,21 @@ export function inferKinds(root: Node, language: Language, given: Map<string, Ki
       // `vector<int> a(n)` parses as a function too.
       learn(declarator.parent?.type === "function_definition" ? `${inner?.text}()` : (inner?.text ?? ""), kind);
     } else if (declarator.type === "pointer_declarator") declare(inner, "other");
-    else declare(inner, declarator.type === "array_declarator" ? `${kind}[]` : kind);
+    else declare(inner, declarator.type === "array_declarator" || field(declarator, "dimensions") ? `${kind}[]` : kind);
+  }
+
+  function declareAll(node: Node, kind: Kind): void {
+    if (node.type === "method_declaration") learn(`${field(node, "name")?.text}()`, kind);
+    else if (/^(?:formal_parameter|enhanced_for_statement)$/.test(node.type)) {
+      declare(field(node, "name"), field(node, "dimensions") ? `${kind}[]` : kind);
+    } else for (const child of node.children) if (child.field === "declarator") declare(child, kind);
   }
 
   for (const [name, meaning] of aliases) if (/^\d+$/.test(meaning)) learn(name, "int");
   for (const node of nodes) {
     const type = field(node, "type")?.text;
-    if (language === "cpp") {
-      if (type)
-        for (const child of node.children) if (child.field === "declarator") declare(child, typeKind(type, aliases));
+    if (typed) {
+      if (type) declareAll(node, typeKind(type, aliases));
     } else if (/^typed_/.test(node.type)) bind(node.children[0], typeKind(type ?? "", aliases));
     else if (node.type === "assignment") bind(field(node, "left"), kindOf(field(node, "right")));
     else if (node.type === "variable_declarator") bind(field(node, "name"), kindOf(field(node, "value")));

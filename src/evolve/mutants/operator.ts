@@ -1,10 +1,17 @@
 import type { Language } from "../../domain/program.js";
+import type { Node } from "../../grade/syntax-tree.js";
+import type { Dialect } from "./dialects.js";
 import type { Kind } from "./kinds.js";
-import type { Edit, Node } from "./tree.js";
+import type { Edit } from "./tree.js";
 
 /** The program being mutated. */
 export interface Source {
   language: Language;
+  dialect: Dialect;
+  /** Its types are declared and checked, so a slip must keep them. */
+  typed: boolean;
+  /** Indentation makes its blocks, and statements have no semicolons. */
+  indented: boolean;
   code: string;
   root: Node;
   /** The function that tests call, where it is known. */
@@ -42,8 +49,8 @@ export function inserting(statement: string, side: "before" | "after", node: Nod
   const indent = source.code.slice(source.code.lastIndexOf("\n", node.start - 1) + 1, node.start);
   const both = side === "before" ? [statement, node.text] : [node.text, statement];
   const ownLine = indent.trim() === "";
-  if (source.language === "python") return { node, text: both.join(ownLine ? `\n${indent}` : "; ") };
-  const inBlock = /^(?:statement_block|compound_statement)$/.test(node.parent?.type ?? "");
+  if (source.indented) return { node, text: both.join(ownLine ? `\n${indent}` : "; ") };
+  const inBlock = /^(?:block|statement_block|compound_statement)$/.test(node.parent?.type ?? "");
   if (!inBlock) return { node, text: `{ ${both.join(" ")} }` };
   return { node, text: both.join(ownLine ? `\n${indent}` : " ") };
 }

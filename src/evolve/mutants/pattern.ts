@@ -1,8 +1,9 @@
-import type { Language } from "../../domain/program.js";
+import { descendants, isText, type Node, parseTree } from "../../grade/syntax-tree.js";
+import type { Dialect } from "./dialects.js";
 import type { Kind } from "./kinds.js";
 import type { Source } from "./operator.js";
 import { bracketed, neededAt, precedence } from "./precedence.js";
-import { applyEdits, descendants, isNumber, isText, type Node, parseTree } from "./tree.js";
+import { applyEdits, isNumber } from "./tree.js";
 
 // A pattern is an expression in the program's own language, in which a lone capital is a hole:
 // A, B and C take anything, N and M a number, I and J an integer, K a literal number, S a string and L a list.
@@ -16,16 +17,10 @@ const HOLES: Record<string, RegExp | undefined> = {
   L: /\[\]$/,
 };
 
-const FRAMES: Record<Language, [string, string]> = {
-  python: ["", ""],
-  javascript: ["f(", ")"],
-  cpp: ["void f() { g(0, ", "); }"],
-};
-
 export type Bindings = Map<string, Node>;
 
-export async function parsePattern(language: Language, pattern: string): Promise<Node> {
-  const [before, after] = FRAMES[language];
+export async function parsePattern({ language, dialect }: Source, pattern: string): Promise<Node> {
+  const [before, after] = dialect.frame;
   const root = await parseTree(language, before + pattern + after);
   const found = descendants(root).findLast(
     (node) => node.named && node.start === before.length && node.text === pattern,
@@ -38,9 +33,9 @@ function isHole(node: Node): boolean {
   return /^[A-Z]$/.test(node.text);
 }
 
-/** A mutant that cannot compile costs C++ a second compile, so there a kind must be known, not just possible. */
-export function mayBe(kind: Kind, wanted: RegExp, language: Language): boolean {
-  return kind === "?" ? language !== "cpp" : wanted.test(kind);
+/** A mutant that cannot compile is a wasted build, so in a typed language a kind must be known, not just possible. */
+function mayBe(kind: Kind, wanted: RegExp, { typed }: Source): boolean {
+  return kind === "?" ? !typed : wanted.test(kind);
 }
 
 function fits(hole: string, node: Node, source: Source): boolean {
@@ -48,7 +43,7 @@ function fits(hole: string, node: Node, source: Source): boolean {
     return false;
   if (hole === "K") return isNumber(node);
   const wanted = HOLES[hole];
-  return !wanted || mayBe(source.kindOf(node), wanted, source.language);
+  return !wanted || mayBe(source.kindOf(node), wanted, source);
 }
 
 export function match(pattern: Node, subject: Node, source: Source): Bindings | undefined {
@@ -74,15 +69,15 @@ export function match(pattern: Node, subject: Node, source: Source): Bindings | 
 }
 
 /** The template with its holes filled, with the brackets that it needs to stand in place of `target`. */
-export function fill(template: Node, bindings: Bindings, target: Node, language: Language): string {
+export function fill(template: Node, bindings: Bindings, target: Node, dialect: Dialect): string {
   const edits = descendants(template).flatMap((node) => {
     const bound = node.children.length ? undefined : bindings.get(node.text);
-    return bound ? [{ node, text: bracketed(bound.text, precedence(bound, language), neededAt(node, language)) }] : [];
+    return bound ? [{ node, text: bracketed(bound.text, precedence(bound, dialect), neededAt(node, dialect)) }] : [];
   });
   const top = bindings.get(template.text) ?? template;
   return bracketed(
     applyEdits(template.text, edits, template.start),
-    precedence(top, language),
-    neededAt(target, language),
+    precedence(top, dialect),
+    neededAt(target, dialect),
   );
 }

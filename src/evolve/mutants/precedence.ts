@@ -1,21 +1,12 @@
-import type { Language } from "../../domain/program.js";
-import type { Node } from "./tree.js";
-
-const C_LEVELS = ["||,or", "&&,and", "|", "^", "&", "==,!=,===,!==", "<,<=,>,>=,in,instanceof"];
-const ARITHMETIC = ["<<,>>,>>>", "+,-", "*,/,//,%", "unary", "**"];
-
-/** Loosest first. */
-const LEVELS: Record<Language, string[]> = {
-  python: ["or", "and", "not", "compare", "|", "^", "&", ...ARITHMETIC],
-  javascript: ["??", ...C_LEVELS, ...ARITHMETIC],
-  cpp: [...C_LEVELS, ...ARITHMETIC],
-};
+import type { Node } from "../../grade/syntax-tree.js";
+import type { Dialect } from "./dialects.js";
 
 const ATOM = 100;
 const LOOSEST =
-  /^(?:(?:conditional|ternary|assignment|augmented_assignment|named|comma)_expression|lambda|arrow_function)$/;
-const POSTFIX_FIELDS = new Set(["object", "function", "value", "argument"]);
-const POSTFIX = /^(?:attribute|call|subscript|(?:member|field|call|subscript)_expression)$/;
+  /^(?:(?:conditional|ternary|assignment|augmented_assignment|named|comma)_expression|lambda\w*|arrow_function)$/;
+const POSTFIX_FIELDS = new Set(["object", "function", "value", "argument", "array"]);
+const POSTFIX =
+  /^(?:attribute|call|subscript|method_invocation|(?:field|array)_access|(?:member|field|call|subscript)_expression)$/;
 
 function operatorOf(node: Node): string | undefined {
   if (node.type === "comparison_operator") return "compare";
@@ -25,14 +16,14 @@ function operatorOf(node: Node): string | undefined {
 }
 
 /** How tightly an expression holds together. */
-export function precedence(node: Node, language: Language): number {
+export function precedence(node: Node, dialect: Dialect): number {
   if (LOOSEST.test(node.type) || node.type === "expression_list") return 0;
   const operator = operatorOf(node);
-  return operator ? 1 + LEVELS[language].findIndex((level) => level.split(",").includes(operator)) : ATOM;
+  return operator ? 1 + dialect.levels.findIndex((level) => level.split(",").includes(operator)) : ATOM;
 }
 
 /** The least precedence that an expression needs to stand in this node's place without brackets. */
-export function neededAt(node: Node, language: Language): number {
+export function neededAt(node: Node, dialect: Dialect): number {
   const { parent } = node;
   if (!parent) return 0;
   if (POSTFIX.test(parent.type)) return POSTFIX_FIELDS.has(node.field ?? "") ? ATOM : 0;
@@ -40,7 +31,7 @@ export function neededAt(node: Node, language: Language): number {
   const operator = operatorOf(parent);
   if (!operator) return 0;
   const groupsLeft = parent.children[0] === node && operator !== "**" && operator !== "compare";
-  return precedence(parent, language) + (groupsLeft ? 0 : 1);
+  return precedence(parent, dialect) + (groupsLeft ? 0 : 1);
 }
 
 export function bracketed(text: string, has: number, needs: number): string {

@@ -1,12 +1,13 @@
-import { isLoopMacro } from "./cpp/loop-macros.js";
+import { descendants, field, isText, type Node, namedChildren } from "../../grade/syntax-tree.js";
+import { isLoopMacro } from "./loop-macros.js";
 import type { Source } from "./operator.js";
 import { nameOf } from "./read-source.js";
-import { descendants, field, isFunction, isLoop, isText, type Node, namedChildren } from "./tree.js";
+import { isFunction, isLoop } from "./tree.js";
 
 const INERT_TYPE =
-  /^(?:ERROR|type|decorator|preproc_\w+|\w*import\w*|(?:assert|raise|throw|global|nonlocal)_statement|template_argument_list|static_assert_declaration|array_declarator)$/;
+  /^(?:ERROR|type|decorator|preproc_\w+|\w*import\w*|(?:assert|raise|throw|global|nonlocal)_statement|template_argument_list|static_assert_declaration|array_declarator|dimensions_expr|package_declaration|modifiers|switch_label|catch_clause)$/;
 const SET_UP =
-  /^(?:sys\.set|threading\.|require\(|module\.exports|console\.(?:assert|error)|assert\(|(?:std::)?(?:ios\w*::|cerr\b|c(?:in|out)\.tie))/;
+  /^(?:sys\.set|threading\.|require\(|module\.exports|console\.(?:assert|error)|System\.err|new Thread\(null, (?:new \w+\(\)|\w+::)|[\w.]+\.(?:close|flush)\(\)|assert\(|(?:std::)?(?:ios\w*::|cerr\b|c(?:in|out)\.tie))/;
 const MAIN_GUARD = /^\(?(?:__name__\s*==|require\.main\s*==)/;
 
 /** Functions that the entry point never reaches, such as a prompt's helper that only the tests use. */

@@ -1,6 +1,6 @@
+import { ancestors, type Node } from "../../grade/syntax-tree.js";
 import type { Random } from "../random.js";
 import type { Slip } from "./find-slips.js";
-import { ancestors, type Node } from "./tree.js";
 
 const MAX_CANDIDATES = 4000;
 

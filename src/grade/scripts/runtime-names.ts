@@ -17,8 +17,7 @@ const JAVASCRIPT = `Array BigInt Boolean Date Error Infinity JSON Map Math NaN N
  * Names that a script can use without involving the solution. A name that is missing here only keeps a needless test.
  * `eval`, `exec` and `globals` are left out on purpose: they can reach the solution.
  */
-export const RUNTIME_NAMES: Record<Language, Set<string>> = {
+export const RUNTIME_NAMES: Partial<Record<Language, Set<string>>> = {
   python: new Set(PYTHON.split(/\s+/)),
   javascript: new Set(JAVASCRIPT.split(/\s+/)),
-  cpp: new Set(),
 };

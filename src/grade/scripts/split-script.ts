@@ -74,7 +74,7 @@ function namesOf(context: ScriptContext, script: Step[]): Names {
   const helpers = promptHelpers(context);
   const { language, entryPoint } = context;
   const isSolution = (name: string): boolean =>
-    name === entryPoint || !(RUNTIME_NAMES[language].has(name) || helpers.has(name));
+    name === entryPoint || !(RUNTIME_NAMES[language]?.has(name) || helpers.has(name));
   const own = new Set(script.flatMap((step) => (step.fromSolution ? [] : [...step.facts.binds])));
   return { isSolution, isStateful: (steps) => hasHiddenState(steps, language, own, isSolution) };
 }

@@ -1,6 +1,7 @@
+import { ancestors, field, type Node } from "../../../grade/syntax-tree.js";
 import type { Slip } from "../find-slips.js";
-import { ancestors, calleeOf, field, type Node } from "../tree.js";
-import { isLoopMacro, loopMacroBounds } from "./loop-macros.js";
+import { isLoopMacro, loopMacroBounds } from "../loop-macros.js";
+import { calleeOf } from "../tree.js";
 
 /** The smallest piece of code around a slip that can be switched at run time without changing any type. */
 export interface Host {

@@ -1,11 +1,10 @@
 import { DEFAULT_MEMORY_MB, DEFAULT_TIME_MS } from "../../../domain/limits.js";
 import type { Program } from "../../../domain/program.js";
 import type { Slip } from "../find-slips.js";
-import type { Mutant, MutantOptions } from "../make-mutants.js";
+import type { Mutant, MutantOptions } from "../mutant.js";
 import type { Source } from "../operator.js";
 import { spread } from "../spread.js";
 import { applyEdits } from "../tree.js";
-import { declarationMutants } from "./declarations.js";
 import { hostOf } from "./hosts.js";
 import { blamedMutants, COMPILE_ONLY, type Switched, sharedProgram } from "./shared-program.js";
 
@@ -36,7 +35,6 @@ export async function makeCppMutants(
   slips: Slip[],
   options: MutantOptions,
 ): Promise<Mutant[]> {
-  const apart = declarationMutants(source).slice(0, Math.floor(options.limit / 4));
   const hosts = new Map(slips.map((slip) => [slip, hostOf(slip)]));
   const seen = new Set<string>();
   let switched: Switched[] = [];
@@ -44,7 +42,7 @@ export async function makeCppMutants(
     slips.filter((each) => hosts.get(each)),
     options.random,
   )) {
-    if (switched.length + apart.length >= options.limit) break;
+    if (switched.length >= options.limit) break;
     const host = hosts.get(slip);
     const code = applyEdits(source.code, [slip]);
     if (host && !seen.has(code)) switched.push({ id: switched.length + 1, slip, host });
@@ -58,12 +56,11 @@ export async function makeCppMutants(
       switched = withoutBlamed(switched, error, tries);
       continue;
     }
-    const shared = switched.map(({ id, slip }) => ({
+    return switched.map(({ id, slip }) => ({
       code: applyEdits(source.code, [slip]),
       operator: slip.operator.name,
       run: { program, argv: [String(id)] },
     }));
-    return [...shared, ...apart];
   }
-  return apart;
+  return [];
 }

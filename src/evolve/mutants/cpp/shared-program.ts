@@ -1,6 +1,7 @@
+import type { Node } from "../../../grade/syntax-tree.js";
 import type { Slip } from "../find-slips.js";
 import type { Source } from "../operator.js";
-import { applyEdits, type Edit, type Node } from "../tree.js";
+import { applyEdits, type Edit } from "../tree.js";
 import type { Host } from "./hosts.js";
 
 /** A slip in the shared program. Its number is the argument that turns it on. */

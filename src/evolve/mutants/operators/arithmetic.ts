@@ -37,6 +37,7 @@ export const sign: Operator = {
       "A % 2 != 0": ["A % 2 == 1"],
     },
     cpp: { "abs(N)": ["N"], "llabs(N)": ["N"], "fabs(N)": ["N"], "-N": ["N"], "I % 2 != 0": ["I % 2 == 1"] },
+    java: { "Math.abs(A)": ["A"], "-N": ["N"], "I % 2 != 0": ["I % 2 == 1"], "Math.floorMod(A, B)": ["A % B"] },
   },
 };
 

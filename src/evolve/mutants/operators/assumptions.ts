@@ -1,7 +1,7 @@
 import type { Language } from "../../../domain/program.js";
+import { field, isText, namedChildren } from "../../../grade/syntax-tree.js";
 import { inserting, type Operator } from "../operator.js";
 import { parametersOf } from "../read-source.js";
-import { field, isText, namedChildren } from "../tree.js";
 
 // Many wrong solutions differ from a right one by no small edit: they are right for inputs that are sorted, distinct,
 // positive or short. These mutants force an argument into such a shape, so that the suite keeps a test outside it.

@@ -1,6 +1,7 @@
-import { loopMacroBounds } from "../cpp/loop-macros.js";
+import { field } from "../../../grade/syntax-tree.js";
+import { loopMacroBounds } from "../loop-macros.js";
 import { type Operator, replacing } from "../operator.js";
-import { field, isLoop } from "../tree.js";
+import { isLoop } from "../tree.js";
 
 export const boundary: Operator = {
   name: "boundary",
@@ -9,6 +10,13 @@ export const boundary: Operator = {
     all: { "<": ["<="], "<=": ["<"], ">": [">="], ">=": [">"] },
     python: { bisect_left: ["bisect_right"], bisect_right: ["bisect_left"], bisect: ["bisect_left"] },
     cpp: { lower_bound: ["upper_bound"], upper_bound: ["lower_bound"] },
+    java: {
+      higher: ["ceiling"],
+      lower: ["floor"],
+      ceiling: ["higher"],
+      ceilingKey: ["higherKey"],
+      floorKey: ["lowerKey"],
+    },
   },
 };
 
@@ -20,6 +28,7 @@ export const comparison: Operator = {
     all: { "N == M": ["N <= M", "N >= M"], "N != M": ["N < M", "N > M"] },
     python: { "A is None": ["not A"], "A is not None": ["bool(A)"], "type(A) == B": ["isinstance(A, B)"] },
     javascript: { "N === M": ["N <= M", "N >= M"], "N !== M": ["N < M", "N > M"], "A === undefined": ["!A"] },
+    java: { "A.equals(B)": ["A == B"] },
   },
 };
 
@@ -42,7 +51,7 @@ export const loopBound: Operator = {
     if (end && source.kindOf(end) === "int") return replacing(end, `${end.text} - 1`);
     const walked = node.field === "right" && node.parent?.type.startsWith("for_") && node.type === "identifier";
     if (!walked || !/^text$|\[\]$|^\?$/.test(source.kindOf(node))) return [];
-    const cuts = source.language === "python" ? ["[1:]", "[:-1]"] : [".slice(1)", ".slice(0, -1)"];
+    const cuts = source.indented ? ["[1:]", "[:-1]"] : [".slice(1)", ".slice(0, -1)"];
     return replacing(node, ...cuts.map((cut) => node.text + cut));
   },
 };
@@ -55,5 +64,6 @@ export const offByOne: Operator = {
     python: { "len(A)": ["len(A) - 1"], "A[-1]": ["A[0]"], "A[0]": ["A[-1]"] },
     javascript: { "A.length": ["A.length - 1"] },
     cpp: { "L.back()": ["L.front()"], "L.front()": ["L.back()"] },
+    java: { "L.length": ["L.length - 1"], "A.length()": ["A.length() - 1"], "A.size()": ["A.size() - 1"] },
   },
 };

@@ -1,5 +1,5 @@
+import { namedChildren } from "../../../grade/syntax-tree.js";
 import { type Operator, replacing } from "../operator.js";
-import { namedChildren } from "../tree.js";
 
 export const collection: Operator = {
   name: "collection",
@@ -26,6 +26,7 @@ export const collection: Operator = {
       "A.reduce(B, C)": ["A.reduce(B)"],
     },
     cpp: { "A.erase(A.find(B))": ["A.erase(B)"] },
+    java: { "A.clone()": ["A"], "A.getOrDefault(B, C)": ["A.get(B)", "C"], "A.putIfAbsent(B, C)": ["A.put(B, C)"] },
   },
 };
 
@@ -39,6 +40,7 @@ export const slice: Operator = {
       "A.substring(B, C)": ["A.substring(B + 1, C)", "A.substring(B, C - 1)", "A.substring(B, C + 1)"],
     },
     cpp: { "A.substr(B, C)": ["A.substr(B + 1, C)", "A.substr(B, C - 1)", "A.substr(B)"] },
+    java: { "A.substring(B, C)": ["A.substring(B + 1, C)", "A.substring(B, C - 1)", "A.substring(B)"] },
   },
   edits(node) {
     if (node.type !== "slice") return [];

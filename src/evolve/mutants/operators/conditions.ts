@@ -1,8 +1,8 @@
-import { isLoopMacro } from "../cpp/loop-macros.js";
+import { field, type Node, namedChildren } from "../../../grade/syntax-tree.js";
+import { isLoopMacro } from "../loop-macros.js";
 import { type Operator, replacing } from "../operator.js";
-import { field, type Node, namedChildren } from "../tree.js";
 
-/** The test of a branch, without the brackets that JavaScript and C++ demand. */
+/** The test of a branch, without the brackets that all but Python demand. */
 function testOf(node: Node): Node | undefined {
   if (node.type === "if_clause") return namedChildren(node)[0];
   if (!/^(?:if_statement|elif_clause|conditional_expression|ternary_expression)$/.test(node.type)) return undefined;
@@ -13,9 +13,9 @@ function testOf(node: Node): Node | undefined {
 export const specialCase: Operator = {
   name: "special-case",
   subtlety: 4,
-  edits(node, { language }) {
+  edits(node, { indented }) {
     if (isLoopMacro(node)) return [];
-    const [never, always] = language === "python" ? ["False", "True"] : ["false", "true"];
+    const [never, always] = indented ? ["False", "True"] : ["false", "true"];
     if (node.type === "if_clause") return replacing(testOf(node), always);
     const leaves = /^[\s{]*(?:return|break|continue)\b/.test(field(node, "consequence")?.text ?? "");
     return replacing(testOf(node), ...(leaves && !field(node, "alternative") ? [never] : [never, always]));
@@ -29,6 +29,7 @@ export const droppedCondition: Operator = {
     python: { "A and B": ["A", "B"], "A or B": ["A", "B"] },
     javascript: { "A && B": ["A", "B"], "A || B": ["A", "B"], "A ?? B": ["A || B"] },
     cpp: { "A && B": ["A", "B"], "A || B": ["A", "B"], "A and B": ["A", "B"], "A or B": ["A", "B"] },
+    java: { "A && B": ["A", "B"], "A || B": ["A", "B"] },
   },
   edits(node) {
     // Either end of a chain such as `0 <= i < n`.
@@ -47,6 +48,7 @@ export const logic: Operator = {
     python: { any: ["all"], all: ["any"] },
     javascript: { some: ["every"], every: ["some"] },
     cpp: { any_of: ["all_of"], all_of: ["any_of"] },
+    java: { anyMatch: ["allMatch"], allMatch: ["anyMatch"] },
   },
   rewrites: { python: { "isinstance(A, int)": ["isinstance(A, (int, float))", "type(A) == int"] } },
 };

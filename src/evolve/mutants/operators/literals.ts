@@ -1,8 +1,10 @@
+import { ancestors, isText, type Node, namedChildren } from "../../../grade/syntax-tree.js";
 import { type Operator, replacing } from "../operator.js";
-import { ancestors, isNumber, isText, type Node, namedChildren } from "../tree.js";
+import { isNumber } from "../tree.js";
 
-const INFINITY = /^-?(?:float\(.-?inf.\)|math\.inf|inf|INF|Infinity|INT_M..|LLONG_M..|Number\.M.._SAFE_INTEGER)$/;
-const HUGE = /^-?(?:\d{9,}(?:LL)?|\de(?:9|\d\d)|10 ?\*\* ?(?:9|\d\d)|1(?:LL)? ?<< ?[3-6]\d)$/i;
+const INFINITY =
+  /^-?(?:float\(.-?inf.\)|math\.inf|inf|INF|Infinity|INT_M..|LLONG_M..|(?:Integer|Long)\.M.._VALUE|Number\.M.._SAFE_INTEGER)$/;
+const HUGE = /^-?(?:\d{9,}L{0,2}|\de(?:9|\d\d)|10 ?\*\* ?(?:9|\d\d)|1L{0,2} ?<< ?[3-6]\d)$/i;
 
 function isInitialValue(node: Node): boolean {
   const parent = node.parent?.type ?? "";
@@ -32,7 +34,7 @@ export const constant: Operator = {
     if (!isNumber(node) || isInitialValue(node)) return [];
     if (/^\d(?:\.\d+)?e-\d+$/i.test(node.text)) return replacing(node, "0.0", "1e-2");
     // Moving a fixed index or a step breaks nearly every test.
-    const isIndex = /^(?:subscript\w*|slice|augmented_assignment\w*)$/.test(node.parent?.type ?? "");
+    const isIndex = /^(?:subscript\w*|array_access|slice|augmented_assignment\w*)$/.test(node.parent?.type ?? "");
     const isDivisor = node.field === "right" && /^(?:\/\/?|%)$/.test(node.parent?.children[1]?.type ?? "");
     return isIndex ? [] : replacing(node, ...neighbours(node).filter((other) => !isDivisor || other !== "0"));
   },
@@ -41,12 +43,12 @@ export const constant: Operator = {
 export const initialValue: Operator = {
   name: "initial-value",
   subtlety: 3,
-  edits(node, { language }) {
+  edits(node, { typed }) {
     if (!isInitialValue(node)) return [];
     if (INFINITY.test(node.text) || HUGE.test(node.text)) {
       return replacing(node, ...(node.text.includes("-") ? ["0", "-1"] : ["100", "100000", "1000000000"]));
     }
-    if (/^-1$/.test(node.text) || (language !== "cpp" && /^\w+\[0\]$/.test(node.text))) return replacing(node, "0");
+    if (/^-1$/.test(node.text) || (!typed && /^\w+\[0\]$/.test(node.text))) return replacing(node, "0");
     return isNumber(node) ? replacing(node, ...neighbours(node)) : [];
   },
 };
@@ -69,7 +71,7 @@ function isCharacterSet(node: Node): boolean {
 export const droppedElement: Operator = {
   name: "dropped-element",
   subtlety: 4,
-  edits(node, { language }) {
+  edits(node) {
     if (isText(node) && isCharacterSet(node) && /^(["'])[^\\"']{2,}\1$/.test(node.text)) {
       const characters = [...node.text];
       const places = some([...characters.keys()].slice(1, -1));
@@ -77,8 +79,7 @@ export const droppedElement: Operator = {
     }
     const isMembership =
       node.type === "tuple" && /^(?:comparison_operator|for_\w+|argument_list)$/.test(node.parent?.type ?? "");
-    const isCppList =
-      language === "cpp" && node.type === "initializer_list" && /^m(?:in|ax)\(/.test(node.parent?.parent?.text ?? "");
+    const isCppList = node.type === "initializer_list" && /^m(?:in|ax)\(/.test(node.parent?.parent?.text ?? "");
     if (!isMembership && !isCppList && !/^(?:list|set|dictionary|array)$/.test(node.type)) return [];
     const items = namedChildren(node);
     if (items.length < 2) return [];

@@ -1,5 +1,5 @@
+import { field, namedChildren } from "../../../grade/syntax-tree.js";
 import { type Operator, replacing } from "../operator.js";
-import { field, namedChildren } from "../tree.js";
 
 export const order: Operator = {
   name: "order",
@@ -13,6 +13,13 @@ export const order: Operator = {
       shift: ["pop"],
       pop: ["shift"],
       push: ["unshift"],
+    },
+    java: {
+      indexOf: ["lastIndexOf"],
+      lastIndexOf: ["indexOf"],
+      pollFirst: ["pollLast"],
+      pollLast: ["pollFirst"],
+      addFirst: ["addLast"],
     },
   },
   rewrites: {
@@ -34,6 +41,12 @@ export const order: Operator = {
     },
     javascript: { "A.sort(B)": ["A.sort()", "A"], "A.sort()": ["A"], "A.reverse()": ["A"] },
     cpp: { "sort(A, B, C)": ["sort(A, B)"], "sort(A.rbegin(), A.rend())": ["sort(A.begin(), A.end())"] },
+    java: {
+      "A.reversed()": ["A"],
+      "A.thenComparing(B)": ["A"],
+      "A.reverse()": ["A"],
+      "A.compareTo(B)": ["B.compareTo(A)"],
+    },
   },
   edits(node) {
     // A sort key that forgets its tie-break.
@@ -55,5 +68,6 @@ export const extremum: Operator = {
       "max(A)": ["list(A)[-1]", "max(0, *A)"],
     },
     javascript: { "Math.min(A, B)": ["A", "B"], "Math.max(A, B)": ["A", "B"], "Math.max(...A)": ["Math.max(0, ...A)"] },
+    java: { "Math.min(A, B)": ["A", "B"], "Math.max(A, B)": ["A", "B"] },
   },
 };

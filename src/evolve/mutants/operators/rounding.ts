@@ -1,5 +1,6 @@
+import { field } from "../../../grade/syntax-tree.js";
 import { type Operator, replacing } from "../operator.js";
-import { field } from "../tree.js";
+import { isNumber } from "../tree.js";
 
 export const rounding: Operator = {
   name: "rounding",
@@ -28,6 +29,12 @@ export const rounding: Operator = {
       "A / B": ["Math.floor(A / B)"],
     },
     cpp: { "I / J": ["(I + J - 1) / J", "(long long)(1.0 * I / J)", "(I + J / 2) / J"], "1.0 * I": ["I"] },
+    java: {
+      "I / J": ["(I + J - 1) / J", "(I + J / 2) / J"],
+      "1.0 * I": ["I"],
+      "(double) I": ["I"],
+      "Math.round(A)": ["(int) A"],
+    },
   },
 };
 
@@ -40,10 +47,11 @@ export const overflow: Operator = {
     javascript: { "Math.floor(A)": ["A | 0"], "Math.trunc(A)": ["A | 0"], "BigInt(A)": ["BigInt(Number(A))"] },
     // Not `int`, which contest code often defines as `long long`.
     cpp: { "I * J": ["(signed)(I * J)"], "I += J": ["I = (signed)(I + J)"], "I *= J": ["I = (signed)(I * J)"] },
+    java: { "I * J": ["(int) (I * J)"], "I += J": ["I = (int) (I + J)"], "I *= J": ["I = (int) (I * J)"] },
   },
-  edits(node, { language, kindOf }) {
-    if (language !== "cpp") return [];
-    if (node.type === "number_literal") return replacing(node, node.text.replace(/u?ll?$/i, ""));
+  edits(node, { typed, kindOf }) {
+    if (!typed) return [];
+    if (isNumber(node)) return replacing(node, node.text.replace(/u?ll?$/i, ""));
     const value = node.type === "cast_expression" ? field(node, "value") : undefined;
     return value && kindOf(value) === "int" ? replacing(node, value.text) : [];
   },

@@ -1,8 +1,10 @@
-import { isLoopMacro } from "../cpp/loop-macros.js";
+import { ancestors, field, type Node, namedChildren } from "../../../grade/syntax-tree.js";
+import { isLoopMacro } from "../loop-macros.js";
 import { inserting, type Operator, replacing, type Source } from "../operator.js";
-import { ancestors, field, isFunction, isLoop, type Node, namedChildren } from "../tree.js";
+import { isFunction, isLoop } from "../tree.js";
 
-const PRINTS = /^(?:print|console\.log|(?:sys|process)\.stdout|(?:std::)?(?:cout|printf|puts)|main)\b/;
+const PRINTS =
+  /^(?:print|console\.log|System\.out|\w+\.print(?:ln|f)?|(?:sys|process)\.stdout|(?:std::)?(?:cout|printf|puts)|main)\b/;
 
 /** The `if` whose own branch holds the statement. */
 function branchOf(statement: Node): Node | undefined {
@@ -29,7 +31,7 @@ export const droppedStatement: Operator = {
     const isWholeBranch = node.field === "consequence" || namedChildren(node.parent).length === 1;
     // That would be the same as the branch never being taken.
     if (branch?.type === "if_statement" && !field(branch, "alternative") && isWholeBranch) return [];
-    return isFirstAssignment(node, source) ? [] : replacing(node, source.language === "python" ? "pass" : "{}");
+    return isFirstAssignment(node, source) ? [] : replacing(node, source.indented ? "pass" : "{}");
   },
 };
 
@@ -42,7 +44,7 @@ export const controlFlow: Operator = {
   name: "control-flow",
   subtlety: 3,
   edits(node, source) {
-    const end = source.language === "python" ? "" : ";";
+    const end = source.indented ? "" : ";";
     if (node.type === "break_statement") return isInLoop(node) ? replacing(node, `continue${end}`) : [];
     if (node.type === "continue_statement") return replacing(node, `break${end}`);
     if (node.type === "elif_clause") return replacing(node.children[0], "if");

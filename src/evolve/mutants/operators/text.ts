@@ -1,5 +1,5 @@
+import { isText, type Node } from "../../../grade/syntax-tree.js";
 import { type Operator, replacing } from "../operator.js";
-import { isText, type Node } from "../tree.js";
 
 export const text: Operator = {
   name: "text",
@@ -27,6 +27,13 @@ export const text: Operator = {
       endsWith: ["includes"],
     },
     cpp: { isalpha: ["isalnum", "islower"], isupper: ["isalpha"], islower: ["isalpha"] },
+    java: {
+      isLetter: ["isLetterOrDigit", "isLowerCase"],
+      startsWith: ["contains"],
+      endsWith: ["contains"],
+      replaceAll: ["replaceFirst"],
+      equalsIgnoreCase: ["equals"],
+    },
   },
   rewrites: {
     python: {
@@ -54,6 +61,7 @@ export const text: Operator = {
       "A.replace(B, C)": ["A"],
     },
     cpp: { "tolower(A)": ["A"], "toupper(A)": ["A"] },
+    java: { "A.trim()": ["A"], "A.toLowerCase()": ["A"], "A.toUpperCase()": ["A"], "A.replace(B, C)": ["A"] },
   },
 };
 

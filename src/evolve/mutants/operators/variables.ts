@@ -1,9 +1,10 @@
+import { ancestors, descendants, field, type Node, namedChildren } from "../../../grade/syntax-tree.js";
 import { type Operator, replacing } from "../operator.js";
 import { parametersOf } from "../read-source.js";
-import { ancestors, descendants, field, isFunction, isLoop, type Node, namedChildren } from "../tree.js";
+import { isFunction, isLoop } from "../tree.js";
 
 const USES =
-  /^(?:binary_\w+|comparison_operator|argument_list|arguments|subscript\w*|slice|return_statement|unary_\w+)$/;
+  /^(?:binary_\w+|comparison_operator|argument_list|arguments|subscript\w*|array_access|slice|return_statement|unary_\w+)$/;
 
 /** The plain names that a statement declares or unpacks together. */
 function declaredBy(statement: Node | undefined): string[] {
@@ -21,7 +22,7 @@ function declaredBy(statement: Node | undefined): string[] {
 
 function countersOf(loop: Node): string[] {
   const target = field(loop, "left");
-  if (!target) return declaredBy(field(loop, "initializer"));
+  if (!target) return declaredBy(field(loop, "initializer") ?? field(loop, "init"));
   return descendants(target).flatMap((name) => (name.type === "identifier" ? [name.text] : []));
 }
 
@@ -40,10 +41,10 @@ export const wrongVariable: Operator = {
   name: "wrong-variable",
   subtlety: 2,
   retypes: true,
-  edits(node, { kindOf, language }) {
+  edits(node, { kindOf, typed }) {
     if (node.type !== "identifier" || !USES.test(node.parent?.type ?? "")) return [];
     const kind = kindOf(node);
-    if (language === "cpp" && !/^(?:int|float|text)$/.test(kind)) return [];
+    if (typed && !/^(?:int|float|text)$/.test(kind)) return [];
     const group = lookAlikes(node).find((names) => names.includes(node.text)) ?? [];
     const others = group.filter((name) => name !== "_" && kindOf({ ...node, text: name }) === kind);
     const at = others.indexOf(node.text);

@@ -12,7 +12,7 @@ export async function writeWhole(path: string, content: Buffer | string, mode: n
     await rename(draft, path);
   } catch (error) {
     await rm(draft, { force: true }).catch(() => {});
-    throw new NearmissError("unavailable", `cannot write to the C++ cache: ${messageOf(error)}`);
+    throw new NearmissError("unavailable", `cannot write to the cache of builds: ${messageOf(error)}`);
   }
 }
 

@@ -1,4 +1,4 @@
-import { field, type Node } from "../tree.js";
+import { field, type Node } from "../../grade/syntax-tree.js";
 
 const LOOP_MACRO = /^[ \t]*#[ \t]*define[ \t]+(\w{2,})\([^)]*\)[ \t]*for\b/gm;
 
