@@ -5,7 +5,6 @@ A message is a line of JSON, whose `sizes` gives the lengths of the blobs that f
 
 from __future__ import annotations
 
-import importlib.util
 import json
 import os
 import select
@@ -52,7 +51,7 @@ def supervise(folder: str, jailed: bool) -> None:
         _send({"error": str(error)}, [])
         return
     version = ".".join(map(str, sys.version_info[:3]))
-    python = {"version": version, "path": sys.executable, "numpy": importlib.util.find_spec("numpy") is not None}
+    python = {"version": version, "path": sys.executable}
     _send({"plan": plan, "python": python}, [])
     # A warm compiler has a fork server of its own, which no other run can take or close.
     servers, compiler_servers = ForkServers(plan), ForkServers(plan)

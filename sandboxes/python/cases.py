@@ -46,7 +46,7 @@ def other_threads_micros() -> int:
 
 def compile_solution(task: dict[str, Any]) -> Program | Outcome:
     options, probe = task.get("probe", {}), None
-    if "fuel" in options or options.get("coverage"):
+    if "fuel" in options or options.get("coverage") or options.get("lines"):
         probe = sys.modules["python.probe"].Probe(options)
     if task.get("hasFiles"):
         sys.path.insert(0, os.getcwd())
@@ -55,6 +55,11 @@ def compile_solution(task: dict[str, Any]) -> Program | Outcome:
         program = Program(task["code"], FILENAME, task["seed"], probe)
     except (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError) as error:
         return {"status": "compile_error", "error": describe(error)}
+    if "__file__" in program.bytecode.names and not os.path.exists(FILENAME):
+        with open(FILENAME, "w", encoding="utf-8", errors="replace") as file:
+            file.write(task["code"])
+    if not program.bytecode.names.isdisjoint(("Manager", "SyncManager", "BaseManager")):
+        __import__("python.managers")
     program.limit_memory(task["memoryMb"])
     return program
 

@@ -18,6 +18,7 @@ _LOAD = ast.Load()
 # Once, twice, three times, up to 7, 15, 31, 127, and more.
 _BUCKETS = [0, 0, 1, 2] + [3] * 4 + [4] * 8 + [5] * 16 + [6] * 96
 _STEPPED = (ast.For, ast.AsyncFor, ast.While, ast.FunctionDef, ast.AsyncFunctionDef)
+_BLOCKS = ("body", "orelse", "finalbody")
 _LEAVES = (ast.Name, ast.Constant)
 
 
@@ -37,6 +38,7 @@ class Probe:
     def __init__(self, options: dict[str, Any]) -> None:
         self._fuel: int = min(int(options.get("fuel", sys.maxsize - 1)), sys.maxsize - 1)
         self._coverage: bool = options.get("coverage", False)
+        self._lines: list[list[int]] | None = [] if options.get("lines") else None
         self._branches = 0
         self._hits: list[int] = []
         self._tank = repeat(True, 0)
@@ -46,6 +48,8 @@ class Probe:
 
     def compile(self, source: str, filename: str) -> CodeType:
         tree: Any = compile(source, filename, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
+        if self._lines is not None:
+            self._lines = self._mark_statements(tree, source)
         pending: list[Any] = [tree]
         for node in pending:
             for field in node._fields:
@@ -90,8 +94,31 @@ class Probe:
         return _call(_HIT, self._new_branch())
 
     def _mark_block(self, body: list[ast.stmt]) -> None:
+        _prepend(body, self._count())
+
+    def _count(self) -> ast.stmt:
         counter = ast.Subscript(ast.Name(_HITS, _LOAD, **_AT), self._new_branch(), ast.Store(), **_AT)
-        _prepend(body, ast.AugAssign(counter, ast.Add(), ast.Constant(1, **_AT), **_AT))
+        return ast.AugAssign(counter, ast.Add(), ast.Constant(1, **_AT), **_AT)
+
+    def _mark_statements(self, tree: ast.AST, source: str) -> list[list[int]]:
+        """Counts each statement, and gives its lines: all since the statement before, so `else:` goes with its body."""
+        blocks = [getattr(node, field, None) for node in ast.walk(tree) for field in _BLOCKS]
+        placed = [(statement, block) for block in blocks if type(block) is list for statement in block]
+        placed.sort(key=lambda pair: (pair[0].lineno, pair[0].col_offset))
+        for _, block in placed:
+            block.clear()
+        is_code = [line.strip()[:1] not in ("", "#") for line in source.split("\n")]
+        owned, done = [], 0
+        for statement, block in placed:
+            end = min(max(done, _last_own_line(statement)), len(is_code))
+            owned.append([line + 1 for line in range(done, end) if is_code[line]])
+            done = end
+            if _must_lead(statement):
+                block.insert(sum(map(_must_lead, block)), statement)
+                block.append(self._count())
+            else:
+                block += [self._count(), statement]
+        return owned
 
     def _hit(self, branch: int) -> bool:
         self._hits[branch] += 1
@@ -117,9 +144,26 @@ class Probe:
         if self._ran_dry:
             outcome.pop("value", None)
             outcome.update(status="time_limit", error=f"more than {self._fuel} steps")
-        if self._coverage:
+        if self._lines is not None:
+            outcome["coverage"] = [line for lines, count in zip(self._lines, self._hits) if count for line in lines]
+        elif self._coverage:
             counts = enumerate(self._hits)
             outcome["coverage"] = [8 * at + (_BUCKETS[n] if n < 128 else 7) for at, n in counts if n]
+
+
+def _last_own_line(statement: Any) -> int:
+    """Of a compound statement, the last line of its head."""
+    if not hasattr(statement, "body") and not hasattr(statement, "cases"):
+        return int(statement.end_lineno)
+    heads = [getattr(statement, field, None) for field in ("test", "iter", "subject", "returns")]
+    return int(max([statement.lineno, *(head.end_lineno for head in heads if head)]))
+
+
+def _must_lead(statement: ast.stmt) -> bool:
+    """Docstrings and future imports lose their meaning after any other statement."""
+    if type(statement) is ast.ImportFrom:
+        return statement.module == "__future__"
+    return type(statement) is ast.Expr and type(statement.value) is ast.Constant
 
 
 def _prepend(body: list[ast.stmt], statement: ast.stmt) -> None:

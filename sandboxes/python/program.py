@@ -35,7 +35,7 @@ class Program:
         wanted = self.bytecode.names & prelude.NAMES
         if wanted:
             wanted &= self.bytecode.globals_read()
-            wanted -= self.bytecode.operands("STORE_NAME", "STORE_GLOBAL")
+            wanted -= self.bytecode.globals_written()
         self.supplied = prelude.resolve(wanted)
         self.sharing = Sharing(self.bytecode, self.supplied)
         self._is_random = "random" in self.bytecode.names or any(prelude.SOURCES[n][0] == "random" for n in wanted)

@@ -45,6 +45,8 @@ class StdioCases:
             if "threading" in sys.modules:
                 sys.modules["threading"]._shutdown()
             atexit._run_exitfuncs()
+        if "__del__" in program.bytecode.names:
+            _finalize(namespace)
         streams.flush()
         # A file that the program never closed is flushed when it is freed.
         namespace.clear()
@@ -62,6 +64,13 @@ class StdioCases:
         linecache.cache[FILENAME] = (len(self._source), None, self._source.splitlines(True), FILENAME)
         below_runner = error.__traceback__ and error.__traceback__.tb_next
         traceback.print_exception(type(error), error, below_runner, limit=-_TRACEBACK_FRAMES)
+
+
+def _finalize(namespace: dict[str, Any]) -> None:
+    """Frees the program's objects while the names that their `__del__` may use are still there."""
+    gc.collect()
+    for name in sorted(reversed(namespace), key=lambda name: not hasattr(type(namespace[name]), "__del__")):
+        namespace.pop(name, None)
 
 
 def _exited(code: object) -> Outcome:

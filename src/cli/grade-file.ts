@@ -4,6 +4,7 @@ import type { Command } from "commander";
 import { describeIssue } from "../domain/check-shape.js";
 import { NearmissError } from "../domain/errors.js";
 import type { GradeOptions, GradeReply } from "../domain/grading.js";
+import { withFloatReward } from "../domain/grading.js";
 import { stringifyJson } from "../domain/json.js";
 import { type SolutionRow, streamSolutions } from "../formats/read-solutions.js";
 import type { ErrorBody } from "../server/replies.js";
@@ -24,6 +25,7 @@ export interface GradeCommandOptions extends ClientOptions, Pick<GradeOptions, "
   solutions: string;
   out: string;
   suite: GradeRequest["suite"];
+  errorRates?: Record<string, number>;
   speedBonus?: number;
   maxTimeouts?: number;
   stopAtFirstFailure?: boolean;
@@ -47,6 +49,7 @@ export function requestOptionsOf(options: GradeCommandOptions, command: Command)
     penalties,
     details,
     cache,
+    error_rates: options.errorRates,
     speed_bonus: options.speedBonus,
     max_timeouts: options.maxTimeouts,
     stop_at_first_failure: options.stopAtFirstFailure,
@@ -180,7 +183,7 @@ export async function gradeFile(
       const lines = results.map((result, at) => {
         const row = rows[at] as SolutionRow;
         tally.add(result, row);
-        return `${stringifyJson({ problem_id: row.problem_id, ...result })}\n`;
+        return `${stringifyJson({ problem_id: row.problem_id, ...("error" in result ? result : withFloatReward(result)) })}\n`;
       });
       await write(lines.join(""));
       if (tally.graded > 0) progress.update(tally.graded + tally.errors, total);

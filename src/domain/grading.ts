@@ -2,6 +2,7 @@ import { z } from "zod";
 import { LIMITS } from "./limits.js";
 import { compareSchema, suiteSchema } from "./problem.js";
 import { languageSchema } from "./program.js";
+import { float, type Value } from "./value.js";
 import { penaltyNameSchema, signalSchema, verdictSchema } from "./verdict.js";
 
 export const rewardNameSchema = z.enum(["pass_rate", "binary", "stepwise", "cluster", "corrected"]);
@@ -73,7 +74,7 @@ export const testResultSchema = z.object({
   checker_crashed: z.boolean().optional().describe("The checker gave no ruling on this answer, which counts as wrong"),
 });
 
-/** What was learnt of a test. The last two fields are reported for the whole solution. */
+/** What was learnt of a test. The added fields are reported for the whole solution; the first test holds its lines. */
 export type TestResult = z.infer<typeof testResultSchema> & { missing_module?: string; executed_lines?: number[] };
 
 export const gradeReplySchema = z.object({
@@ -103,3 +104,8 @@ export const gradeReplySchema = z.object({
   beside: z.boolean().optional(),
 });
 export type GradeReply = z.infer<typeof gradeReplySchema>;
+
+/** For `stringifyJson`. Python reads `1` as an integer, and trainers then build integer tensors. */
+export function withFloatReward(reply: GradeReply): Omit<GradeReply, "reward"> & { reward: Value } {
+  return { ...reply, reward: float(reply.reward) };
+}

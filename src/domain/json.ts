@@ -106,7 +106,7 @@ export function parseJson(text: string, options: ParseOptions = {}): Value {
 }
 
 /** The keys under which a request or a `nearmiss` row holds values. */
-export const VALUE_KEYS = ["args", "kwargs", "expected", "extra"] as const;
+export const VALUE_KEYS = ["args", "kwargs", "expected", "also", "extra"] as const;
 
 // Inside a JSON string every quote is escaped, so this matches only real tags.
 const NUMBER_TAG = /\{"\$(?:int|float)":"(-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?)"\}/g;

@@ -6,6 +6,8 @@ import { type Test, testSchema, valueSchema } from "./test.js";
 export const compareSchema = z.object({
   mode: z.enum(["tokens", "lines", "exact"]).optional(),
   float_tolerance: z.number().min(0).optional(),
+  /** The tolerance does not grow with the expected value. */
+  absolute: z.boolean().optional(),
   ignore_case: z.boolean().optional(),
 });
 export type Compare = z.infer<typeof compareSchema>;

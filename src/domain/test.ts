@@ -30,6 +30,8 @@ export const callTestSchema = z.object({
   args: z.array(valueSchema),
   kwargs: z.record(z.string(), valueSchema).optional(),
   expected: valueSchema,
+  /** Other results that pass, where the source's way of writing an answer has several readings. */
+  also: z.array(valueSchema).optional(),
   /**
    * Absent: a tuple equals a list, and expected floats get a tolerance. `typed`: the tolerance alone.
    * `python`: Python's own `==`, as in the assert that the test came from.

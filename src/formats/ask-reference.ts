@@ -1,10 +1,10 @@
 import type { Suite } from "../domain/problem.js";
 import type { Solution } from "../domain/program.js";
 import type { CallTest } from "../domain/test.js";
-import { dict, int, type Value, view } from "../domain/value.js";
+import type { Value } from "../domain/value.js";
 import { runSuite } from "../grade/grade-solution.js";
 import type { Sandbox } from "../sandbox/run.js";
-import { looksWrapped, unwrapped } from "./input-output.js";
+import { looksWrapped, restoreKeys, unwrapped } from "./input-output.js";
 
 // APPS writes calls in several ways and has no flag to say which. The references settle it.
 
@@ -19,15 +19,6 @@ function rewrite(tests: CallTest[], change: (value: Value) => Value): CallTest[]
 function unquote(value: Value): Value {
   if (Array.isArray(value)) return value.map(unquote);
   return typeof value === "string" && /^".*"$/s.test(value) ? value.slice(1, -1) : value;
-}
-
-/** JSON turned integer keys into strings. */
-function restoreKeys(value: Value): Value {
-  const seen = view(value);
-  if (seen.kind === "list") return seen.items.map(restoreKeys);
-  if (seen.kind !== "dict") return value;
-  const numeric = seen.entries.every(([key]) => /^(?:0|-?[1-9]\d*)$/.test(key as string));
-  return dict(seen.entries.map(([key, item]) => [numeric ? int(BigInt(key as string)) : key, restoreKeys(item)]));
 }
 
 /** The distinct ways to read the tests, the likeliest first. */

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { messageOf } from "../domain/errors.js";
 import { parseJson, stringifyJson } from "../domain/json.js";
-import { type CallTest, type StdioTest, valueSchema } from "../domain/test.js";
-import { type Value, view } from "../domain/value.js";
+import { type CallTest, type StdioTest, type Test, valueSchema } from "../domain/test.js";
+import { dict, int, type Value, view } from "../domain/value.js";
 import { invalid } from "./containers/row.js";
 
 // APPS's `input_output`, which TACO and verl took over.
@@ -41,6 +41,12 @@ export function stdioTests(pairs: Pair[], field: string): StdioTest[] {
   }));
 }
 
+export function expectsDecimals(tests: Test[]): boolean {
+  return tests.some(
+    (test) => "output" in test && /(?<!\S)[+-]?(?:\d*\.\d+(?:[eE][+-]?\d+)?|\d[eE]-\d+)(?!\S)/.test(test.output),
+  );
+}
+
 /** Arguments are a list, or text with one JSON value a line; the output of the latter is JSON text too. */
 export function callTests(pairs: Pair[], field: string): CallTest[] {
   return pairs.map(({ input, output }, at) => {
@@ -53,6 +59,15 @@ export function callTests(pairs: Pair[], field: string): CallTest[] {
       throw invalid(`${field}, test ${at + 1}: ${messageOf(error)}`);
     }
   });
+}
+
+/** JSON turned integer keys into strings. */
+export function restoreKeys(value: Value): Value {
+  const seen = view(value);
+  if (seen.kind === "list") return seen.items.map(restoreKeys);
+  if (seen.kind !== "dict") return value;
+  const numeric = seen.entries.every(([key]) => /^(?:0|-?[1-9]\d*)$/.test(key as string));
+  return dict(seen.entries.map(([key, item]) => [numeric ? int(BigInt(key as string)) : key, restoreKeys(item)]));
 }
 
 /** Whether every expected value is a list of one item, as Codewars problems store their answers. */

@@ -25,14 +25,14 @@ export const openR1: Format = {
     (row) => hasColumns(row, "verification_info"),
     async (given, context, row) => {
       const info = await fromPythonDict(given.verification_info, "verification_info");
-      const problem = problemFromGroundTruth(info, "verification_info");
+      const prompt = chatColumn.safeParse(row.prompt ?? row.question).data;
+      const statement = given.problem_statement ?? given.problem ?? statementIn(prompt);
+      const problem = problemFromGroundTruth(info, "verification_info", statement);
       const language = problem.language ?? "python";
       const reference = extractCode(given.gold_standard_solution ?? "", { language, entryPoint: problem.entry_point });
-      const prompt = chatColumn.safeParse(row.prompt ?? row.question).data;
       return {
         ...problem,
         id: given.problem_id ?? given.id,
-        statement: given.problem_statement ?? given.problem ?? statementIn(prompt),
         solutions: solutionIn(language, reference, "correct", context),
       };
     },

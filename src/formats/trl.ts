@@ -14,9 +14,12 @@ export const trl: Format = {
     columns,
     (row) => hasColumns(row, "ground_truth"),
     ({ problem_id, ground_truth }, _context, row) => ({
-      ...problemFromGroundTruth(ground_truth),
+      ...problemFromGroundTruth(
+        ground_truth,
+        "ground_truth",
+        statementIn(chatColumn.safeParse(row.prompt ?? row.messages).data),
+      ),
       id: problem_id,
-      statement: statementIn(chatColumn.safeParse(row.prompt ?? row.messages).data),
     }),
   ),
   writer: {

@@ -15,10 +15,13 @@ export const verl: Format = {
     columns,
     (row) => hasColumns(row, "reward_model"),
     ({ reward_model }, _context, row) => ({
-      ...problemFromGroundTruth(reward_model.ground_truth, "reward_model.ground_truth"),
+      ...problemFromGroundTruth(
+        reward_model.ground_truth,
+        "reward_model.ground_truth",
+        statementIn(chatColumn.safeParse(row.prompt).data),
+      ),
       // Not `index`, which many datasets leave at 0 or restart in each shard.
       id: idColumn.safeParse(fieldsOf(row.extra_info ?? null)?.problem_id).data,
-      statement: statementIn(chatColumn.safeParse(row.prompt).data),
     }),
   ),
   writer: {

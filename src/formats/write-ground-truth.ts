@@ -1,10 +1,11 @@
+import { DEFAULT_TIME_MS } from "../domain/limits.js";
 import { isStdio, type Problem } from "../domain/problem.js";
 import type { CallTest } from "../domain/test.js";
 import { plainJson } from "./containers/plain-json.js";
 import type { Row } from "./containers/row.js";
 import { isExact, jsonCalls, stdioOf } from "./expressible.js";
 import { Inexpressible, type WriteContext } from "./format.js";
-import { answersOf } from "./input-output.js";
+import { expectsDecimals } from "./input-output.js";
 import { standaloneTests } from "./python-tests.js";
 
 type Carried =
@@ -13,7 +14,7 @@ type Carried =
 /** A call's arguments are one JSON value a line, as verl's grader reads them. */
 function callTexts(calls: CallTest[]): Carried {
   const inputs = calls.map(({ args }) => args.map(plainJson).join("\n"));
-  return { kind: "calls", inputs, outputs: answersOf(calls).map(plainJson) };
+  return { kind: "calls", inputs, outputs: calls.map(({ expected }) => plainJson(expected)) };
 }
 
 function carried(problem: Problem): Carried {
@@ -37,7 +38,14 @@ function settingsOf(problem: Problem, tests: Carried, context: WriteContext): Ro
   const compare = tests.kind !== "asserts" && problem.compare ? JSON.stringify(problem.compare) : undefined;
   if (compare) context.caveat("only nearmiss reads the comparison rules (tolerance, case, whitespace)");
   if (time_limit_ms || memory_limit_mb) context.caveat("only nearmiss reads the time and memory limits");
-  const settings = Object.entries({ entry_point, prompt, language, compare, time_limit_ms, memory_limit_mb });
+  const others = problem.tests.map((test) => ("args" in test && test.also) || []);
+  const settings = Object.entries({
+    ...{ entry_point, prompt, language, memory_limit_mb },
+    // A row that is silent on these two is judged more leniently than the suite.
+    time_limit_ms: time_limit_ms ?? DEFAULT_TIME_MS,
+    compare: compare ?? (expectsDecimals(problem.tests) ? "{}" : undefined),
+    also: tests.kind === "calls" && others.flat().length > 0 ? plainJson(others) : undefined,
+  });
   return Object.fromEntries(settings.flatMap(([key, value]) => (value === undefined ? [] : [[key, value]])));
 }
 

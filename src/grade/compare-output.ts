@@ -26,12 +26,12 @@ function skipToken(text: string, from: number): number {
   return at;
 }
 
-function sameToken(actual: string, expected: string, tolerance: number | undefined): boolean {
+function sameToken(actual: string, expected: string, { float_tolerance: tolerance, absolute }: Compare): boolean {
   if (actual === expected) return true;
   if (tolerance === undefined || !DECIMAL.test(expected) || !DECIMAL.test(actual)) return false;
   if (INTEGER.test(expected) && INTEGER.test(actual)) return false;
   // The slack keeps a difference of exactly the tolerance inside it, whatever the rounding.
-  return isNear(Number(actual), Number(expected), tolerance * (1 + 1e-9));
+  return isNear(Number(actual), Number(expected), tolerance * (1 + 1e-9), absolute);
 }
 
 /** A run of white space as `lines` sees it: its line breaks, and the indent after the last. */
@@ -47,7 +47,7 @@ function layoutOf(space: string): string {
  */
 export function sameOutput(actual: string, expected: string, compare: Compare = {}): boolean {
   if (actual === expected) return true;
-  const { mode = "tokens", float_tolerance: tolerance } = compare;
+  const { mode = "tokens" } = compare;
   const got = compare.ignore_case ? actual.toLowerCase() : actual;
   const wanted = compare.ignore_case ? expected.toLowerCase() : expected;
   for (let gotAt = 0, wantedAt = 0; ; ) {
@@ -62,6 +62,6 @@ export function sameOutput(actual: string, expected: string, compare: Compare = 
     if (ended) return gotStart === got.length && wantedStart === wanted.length;
     gotAt = skipToken(got, gotStart);
     wantedAt = skipToken(wanted, wantedStart);
-    if (!sameToken(got.slice(gotStart, gotAt), wanted.slice(wantedStart, wantedAt), tolerance)) return false;
+    if (!sameToken(got.slice(gotStart, gotAt), wanted.slice(wantedStart, wantedAt), compare)) return false;
   }
 }

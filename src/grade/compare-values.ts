@@ -10,12 +10,15 @@ export interface ValueComparison {
   match?: CallTest["match"];
   /** For expected floats, absolute or relative. Default: 1e-6. It never applies under `match: "python"`. */
   tolerance?: number;
+  /** The tolerance does not grow with the expected value. */
+  absolute?: boolean;
   /** Of the solution. JavaScript has no tuples, its keys are strings, and its booleans are not numbers. */
   language?: Language;
 }
 
 interface Rules {
   tolerance: number;
+  absolute?: boolean;
   tupleIsList: boolean;
   javascript: boolean;
 }
@@ -28,9 +31,13 @@ const MAX_LOOSE_ITEMS = 1000;
 /** Longer digits are compared as text only, since reading them as a bigint takes more than linear time. */
 const MAX_PARSED_DIGITS = 400;
 
-/** Whether `actual` is within the tolerance of `expected`: absolute up to 1, relative above. */
-export function isNear(actual: number, expected: number, tolerance: number): boolean {
-  return Number.isFinite(expected) && Math.abs(actual - expected) <= tolerance * Math.max(1, Math.abs(expected));
+/** Two right programs may differ by this share of a large number through rounding alone. */
+const ROUNDING = 1e-12;
+
+/** Whether `actual` is within the tolerance of `expected`. Unless it is absolute, it is relative above 1. */
+export function isNear(actual: number, expected: number, tolerance: number, absolute = false): boolean {
+  const relative = absolute ? Math.min(tolerance, ROUNDING) : tolerance;
+  return Number.isFinite(expected) && Math.abs(actual - expected) <= Math.max(tolerance, relative * Math.abs(expected));
 }
 
 function isBigInt(value: Value): value is { $int: Value } {
@@ -54,7 +61,9 @@ function exactText(value: Numeric): string {
 }
 
 function sameFloat(actual: number, expected: number, rules: Rules): boolean {
-  return actual === expected || Object.is(actual, expected) || isNear(actual, expected, rules.tolerance);
+  return (
+    actual === expected || Object.is(actual, expected) || isNear(actual, expected, rules.tolerance, rules.absolute)
+  );
 }
 
 /** Text that is the same for exactly equal keys, or undefined for what equals nothing. */
@@ -116,7 +125,11 @@ function sameViews(got: View, wanted: View, rules: Rules, depth: number): boolea
       if (number === undefined || (rules.javascript && (got.kind === "bool") !== (wanted.kind === "bool")))
         return false;
       if (exactText(number) === exactText(numeric(wanted) as Numeric)) return true;
-      return wanted.kind === "float" && rules.tolerance > 0 && isNear(Number(number), wanted.value, rules.tolerance);
+      return (
+        wanted.kind === "float" &&
+        rules.tolerance > 0 &&
+        isNear(Number(number), wanted.value, rules.tolerance, rules.absolute)
+      );
     }
     case "complex": {
       const [real, imag] = got.kind === "complex" ? [got.real, got.imag] : [numeric(got), 0];
@@ -146,7 +159,7 @@ function same(actual: Value, expected: Value, rules: Rules, depth: number): bool
     if (actual === expected) return true;
     if (typeof expected === "string" || expected === null) return false;
     if (typeof actual === "number" && typeof expected === "number") {
-      return !Number.isSafeInteger(expected) && isNear(actual, expected, rules.tolerance);
+      return !Number.isSafeInteger(expected) && isNear(actual, expected, rules.tolerance, rules.absolute);
     }
   }
   if (depth > LIMITS.nesting) return false;
@@ -161,10 +174,10 @@ function same(actual: Value, expected: Value, rules: Rules, depth: number): bool
  * NaN equals NaN. Only expected floats get the tolerance. Anything that is not plain data equals nothing.
  */
 export function sameValue(actual: Value, expected: Value, comparison: ValueComparison = {}): boolean {
-  const { match, language = "python" } = comparison;
+  const { match, absolute, language = "python" } = comparison;
   const javascript = PROFILES[language].functions?.jsonValues ?? false;
   const tolerance = match === "python" ? 0 : (comparison.tolerance ?? DEFAULT_CALL_TOLERANCE);
   // In JavaScript such a test came from `===`, which tells a BigInt from a number.
   if (javascript && match === "python" && typeof expected === "number" && isBigInt(actual)) return false;
-  return same(actual, expected, { tolerance, tupleIsList: javascript || match === undefined, javascript }, 0);
+  return same(actual, expected, { tolerance, absolute, tupleIsList: javascript || match === undefined, javascript }, 0);
 }

@@ -8,7 +8,9 @@ import { showInput, type Test } from "../domain/test.js";
 import type { Verdict } from "../domain/verdict.js";
 import type { Outcome, RunOptions, Sandbox } from "../sandbox/run.js";
 import { askedSuite } from "./asked-suite.js";
+import { executedLines, linesWithin } from "./executed-lines.js";
 import { extractCode, extractContextOf } from "./extract-code.js";
+import { hardCodedTest } from "./hard-coded.js";
 import { caseOf, judgeTests, limitsOf } from "./judge.js";
 import { missingModule } from "./missing-module.js";
 import { withPrompt } from "./prompt.js";
@@ -87,6 +89,18 @@ function unrun(tests: Test[], verdict: Verdict): TestResult[] {
   return tests.map(() => ({ verdict, cpu_ms: 0 }));
 }
 
+/** The jail cannot see a wrong answer, so tests go in batches that double: at most half of the work is wasted. */
+async function untilFailure(tests: Test[], run: (batch: Test[]) => Promise<TestResult[]>): Promise<TestResult[]> {
+  const results: TestResult[] = [];
+  while (results.length < tests.length) {
+    for (const result of await run(tests.slice(results.length, 2 * results.length + 1))) {
+      results.push(result);
+      if (result.verdict !== "accepted") return results.concat(unrun(tests.slice(results.length), "skipped"));
+    }
+  }
+  return results;
+}
+
 /** One result for each test of a prepared suite. With no program, each is `no_code`. */
 export async function runSuite(
   sandbox: Sandbox,
@@ -100,16 +114,15 @@ export async function runSuite(
   if (!program) return unrun(tests, "no_code");
   checkLanguage(suite, program.language);
   const whole = withPrompt(program, suite);
-  if (!options.stop_at_first_failure) return runTests(sandbox, suite, tests, whole, options, runOptions);
-  // The jail cannot see a wrong answer, so tests go in batches that double: at most half of the work is wasted.
-  const results: TestResult[] = [];
-  while (results.length < tests.length) {
-    const batch = tests.slice(results.length, 2 * results.length + 1);
-    for (const result of await runTests(sandbox, suite, batch, whole, options, runOptions)) {
-      results.push(result);
-      if (result.verdict !== "accepted") return results.concat(unrun(tests.slice(results.length), "skipped"));
-    }
-  }
+  const run = (batch: Test[]): Promise<TestResult[]> => runTests(sandbox, suite, batch, whole, options, runOptions);
+  const results = await (options.stop_at_first_failure ? untilFailure(tests, run) : run(tests));
+
+  const hardCoded = await hardCodedTest(tests, program, results, (some, changed) =>
+    runTests(sandbox, suite, some, withPrompt(changed, suite), { max_timeouts: 1 }, runOptions),
+  );
+  if (hardCoded !== undefined) (results[hardCoded] as TestResult).signal ??= "hard_coded";
+  const lines = options.coverage && (await executedLines(sandbox, suite, whole, results, runOptions));
+  if (lines) (results[0] as TestResult).executed_lines = linesWithin(lines, whole.code, program.code);
   return results;
 }
 

@@ -31,8 +31,10 @@ function matches(test: Test, outcome: Outcome, compare: Suite["compare"], langua
   if ("script" in test) return true;
   if ("input" in test) return sameOutput(outcome.stdout ?? "", test.output, compare);
   if (outcome.loose && test.match === "python") return false;
-  const comparison = { match: test.match, tolerance: compare?.float_tolerance, language };
-  return outcome.value !== undefined && sameValue(outcome.value, test.expected, comparison);
+  const comparison = { match: test.match, tolerance: compare?.float_tolerance, absolute: compare?.absolute, language };
+  const { value } = outcome;
+  if (value === undefined) return false;
+  return [test.expected, ...(test.also ?? [])].some((expected) => sameValue(value, expected, comparison));
 }
 
 function answerOf(test: Test, outcome: Outcome): Answer | undefined {

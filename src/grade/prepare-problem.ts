@@ -88,10 +88,12 @@ function resolvedCompare(problem: InlineProblem): Compare | undefined {
   const named = compareFromStatement(statement);
   const tolerance = compare?.float_tolerance ?? named.float_tolerance;
   const ignoreCase = compare?.ignore_case ?? (isStdio(problem) ? named.ignore_case : undefined);
+  const absolute = compare?.absolute ?? (compare?.float_tolerance === undefined ? named.absolute : undefined);
   if (tolerance === compare?.float_tolerance && ignoreCase === compare?.ignore_case) return compare;
   return {
     ...(compare?.mode && { mode: compare.mode }),
     ...(tolerance !== undefined && { float_tolerance: tolerance }),
+    ...(absolute !== undefined && { absolute }),
     ...(ignoreCase !== undefined && { ignore_case: ignoreCase }),
   };
 }

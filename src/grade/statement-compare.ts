@@ -9,16 +9,24 @@ const LONGEST_SENTENCE = 600;
 const SMALL_NUMBER =
   /(?<![\d.])(?:(?:(\d) ?\* ?)?10 ?\^? ?\(? ?- ?(\d{1,2})|(\d(?:\.\d+)?e-\d{1,2}|0\.0*[1-5]))(?!\.?\d| ?\*| ?(?:<|≤|\\le))/g;
 const LEADS_A_BOUND =
-  /(?:\b(?:exceed\w*|most|within|than|over|under|to|of|below|is|be|errors?|tolerance|precision)|≤|\\le\w*|<=?)[ :(]*$/;
+  /(?:\b(?:exceed\w*|most|within|than|over|under|to|of|below|is|be|errors?|tolerance|precision)|≤|±|\\pm|\\le\w*|<=?)[ :(]*$/;
+const ENDS_A_BOUND = /^\)? (?:absolute|relative|error|precision|accuracy|tolerance)/;
 const NAMES_AN_ERROR = /\b(?:errors?|toleran\w+|precision|accura\w+|epsilon|inaccuracy)\b/;
-const NAMES_A_GAP = /\b(?:within|differ\w*|deviat\w*)\b/;
+const NAMES_A_GAP = /\b(?:within|differ\w*|deviat\w*)\b|\| ?\w+ ?- ?\w+ ?(?:\\right)?\||\babs ?\(/;
 const NAMES_ACCEPTANCE =
   /\b(?:accept\w*|correct\w*|jury|judge\w*|(?:actual|true|exact|expected|real) (?:answer|value))\b/;
 const CHECKER_FORMULA = /\bchecker\b.*\bcorrect\b/;
 const DIGITS = new RegExp(
-  `\\b(?:at least|accura\\w+ (?:up )?(?:to|of)|correct (?:up )?to|precision of|no (?:less|fewer) than) (?:at least )?` +
+  `\\b(?:at least|accura\\w+ (?:up )?(?:to|of)|(?:correct|precise) (?:up )?to|precision of|no (?:less|fewer) than) (?:at least )?` +
     `(\\d{1,2}|${NUMBER_WORDS.join("|")}) (?:correct )?(?:decimal (?:places|digits)|(?:digits|places) after)`,
 );
+/** A tolerance grows with the answer only where the statement says so, in words or by dividing by the answer. */
+const RELATIVE = [
+  /\brelative(?:ly)?\b.{0,40}\b(?:error|absolute|precision|toleran|accura|differen|deviat)/,
+  /\b(?:absolute\w*|errors?|precision|tolerance)\b.{0,60}\brelative(?:ly)?\b/,
+  /(?:\||\babs\b).{0,40}max ?(?:\\left)?\((?: ?1(?:\.0)? ?,|.{1,20}, ?1 ?(?:\\right)?\))/,
+  /\bsignificant (?:digits|figures)/,
+];
 const ANY_CASE = [
   /\b(?:print|output|write)\b.{0,80}\bin (?:any|arbitrary|either|an arbitrary) (?:letter )?(?:case|register)(?: ?[.(:;]|$| you|,? (?:for example|e\.g|i\.e|upper|lower))/,
   /\b(?:printed|output|written|letters?)\b.{0,40}\bin (?:either )?(?:upper|lower)[- ]?(?:case)? or (?:in )?(?:lower|upper)[- ]?case\b.{0,40}\baccepted\b/,
@@ -52,7 +60,8 @@ function toleranceIn(sentence: string): number | undefined {
     (NAMES_A_GAP.test(sentence) && NAMES_ACCEPTANCE.test(sentence));
   for (const match of allowsError ? sentence.matchAll(SMALL_NUMBER) : []) {
     const [, factor = "1", exponent, plain] = match;
-    if (!LEADS_A_BOUND.test(sentence.slice(0, match.index))) continue;
+    const [before, after] = [sentence.slice(0, match.index), sentence.slice(match.index + match[0].length)];
+    if (!LEADS_A_BOUND.test(before) && !ENDS_A_BOUND.test(after)) continue;
     const tolerance = Number(plain ?? `${factor}e-${exponent}`);
     if (tolerance > 0 && tolerance <= LARGEST_TOLERANCE) return tolerance;
   }
@@ -70,5 +79,10 @@ export function compareFromStatement(statement: string): Compare {
   const sentences = sentencesOf(statement);
   const tolerance = [...sentences.map(toleranceIn), ...sentences.map(digitsIn)].find((it) => it !== undefined);
   const anyCase = sentences.some((sentence) => ANY_CASE.some((wording) => wording.test(sentence)));
-  return { ...(tolerance !== undefined && { float_tolerance: tolerance }), ...(anyCase && { ignore_case: true }) };
+  const absolute = tolerance !== undefined && !sentences.some((sentence) => RELATIVE.some((it) => it.test(sentence)));
+  return {
+    ...(tolerance !== undefined && { float_tolerance: tolerance }),
+    ...(absolute && { absolute }),
+    ...(anyCase && { ignore_case: true }),
+  };
 }

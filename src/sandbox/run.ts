@@ -63,6 +63,8 @@ export interface Probe {
    */
   fuel?: number;
   coverage?: boolean;
+  /** Let `coverage` in the outcome hold the lines that ran, in place of branches. */
+  lines?: boolean;
   /** Record the arguments that scripts pass to the entry point. */
   calls?: boolean;
   /** Let call cases share one loaded module where a solution's own code gives no sign of keeping state. */

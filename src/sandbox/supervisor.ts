@@ -11,7 +11,7 @@ import { encodeMessage, type Message, messageReader } from "./messages.js";
 /** What a supervisor found on this host. */
 export interface Host {
   plan: { jailed: boolean; namespaces: boolean; landlock: number; counted: boolean; readable: string[] };
-  python: { version: string; path: string; numpy: boolean };
+  python: { version: string; path: string };
 }
 
 export interface SupervisorOptions {

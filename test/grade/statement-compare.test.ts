@@ -33,3 +33,15 @@ it.each([
 ])("reads %j as ignore_case %s", (statement, ignoreCase) => {
   expect(compareFromStatement(statement).ignore_case).toBe(ignoreCase);
 });
+
+it.each([
+  ["The absolute error may be 10^-4 at most; keep the error under 1e-4.", true],
+  ["Give the sum correct to two decimal places.", true],
+  ["It is accepted if $|x - y| \\leq 10^{-3}$.", true],
+  ["It is accepted if $\\frac{|x - y|}{\\max(1, |y|)} \\leq 10^{-3}$.", undefined],
+  ["Print it with 1e-7 relative or absolute precision.", undefined],
+  ["Print at least 6 digits after the point. A small relative error is forgiven.", undefined],
+])("reads %j as absolute %s", (statement, absolute) => {
+  const compare = compareFromStatement(statement);
+  expect([compare.float_tolerance > 0, compare.absolute]).toEqual([true, absolute]);
+});

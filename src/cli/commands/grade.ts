@@ -25,10 +25,17 @@ export function registerGradeCommand(program: Command): void {
     .requiredOption("--out <file>", "gets one grade reply a line, in the order of the input")
     .option("--suite <version>", "original, latest or a version number", suiteVersion, "latest")
     .addOption(
-      new Option("--reward <name>", "default: pass_rate").choices(["pass_rate", "binary", "stepwise", "cluster"]),
+      new Option("--reward <name>", "default: pass_rate").choices([
+        "pass_rate",
+        "binary",
+        "stepwise",
+        "cluster",
+        "corrected",
+      ]),
     )
+    .option("--error-rates <rates>", "for corrected, as in false_positive=0.1,false_negative=0.02", namedNumbers)
     .option("--stepwise <constants>", "as in all=1.1,none=-0.1,scale=0.1", namedNumbers)
-    .option("--penalties <amounts>", "by verdict, as in compile_error=0.5,time_limit=0.2", namedNumbers)
+    .option("--penalties <amounts>", "by verdict or signal, as in compile_error=0.5,time_limit=0.2", namedNumbers)
     .option("--speed-bonus <amount>", "the most that an accepted solution gains for speed", decimalNumber(0))
     .option("--max-timeouts <n>", "skip a solution's other tests after this many time-outs; default: 3", wholeNumber(1))
     .option("--stop-at-first-failure", "skip the tests after the first that fails")

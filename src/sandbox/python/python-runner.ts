@@ -18,6 +18,11 @@ const MAX_BATCH_BYTES = 1024 * 1024;
 /** Cases that a process does not reach are sent again, so a batch is sized by how far the last one got. */
 const BATCH_GROWTH = 4;
 
+/** What solutions in public datasets import, beyond the standard library. */
+const PACKAGES = ["numpy", "sortedcontainers", "scipy", "sympy", "networkx"];
+const LIST_MISSING = `from importlib.util import find_spec
+for name in ${JSON.stringify(PACKAGES)}: find_spec(name) or print(name)`;
+
 function kindOf(testCase: Case): Kind {
   if ("script" in testCase) return testCase.beside ? "beside" : "script";
   return "input" in testCase ? "stdio" : "call";
@@ -91,12 +96,19 @@ export const pythonRunner: LanguageRunner = {
   run,
   async toolchain(jail, { python }) {
     const limits = { cpuMs: DEFAULT_TIME_MS, memoryMb: DEFAULT_MEMORY_MB, outputBytes: DEFAULT_OUTPUT_BYTES };
-    const [outcome] = await run({ program: { language: "python", code: "" }, cases: [{ input: "" }], limits }, jail);
+    const [outcome] = await run(
+      { program: { language: "python", code: LIST_MISSING }, cases: [{ input: "" }], limits },
+      jail,
+    );
     if (outcome?.status !== "ok") {
       const reason = outcome?.error ?? outcome?.status;
-      throw new NearmissError("jail_unavailable", `${python.path} cannot run an empty program in the jail: ${reason}`);
+      throw new NearmissError("jail_unavailable", `${python.path} cannot run a program in the jail: ${reason}`);
     }
-    const numpy = python.numpy ? "numpy is installed" : `no numpy; to add it: ${python.path} -m pip install numpy`;
-    return { version: `Python ${python.version} at ${python.path}`, notes: [numpy] };
+    const missing = PACKAGES.filter((name) => outcome.stdout?.split("\n").includes(name));
+    const packages =
+      missing.length === 0
+        ? `it has ${PACKAGES.join(", ")}`
+        : `solutions that import ${missing.join(", ")} will fail; to add: ${python.path} -m pip install ${missing.join(" ")}`;
+    return { version: `Python ${python.version} at ${python.path}`, notes: [packages] };
   },
 };

@@ -45,7 +45,7 @@ function forksFor(request: RunRequest, { kind, lines, scratch }: Batch, maxValue
   const shareMs = request.exact ? 0 : probe ? PROBE_SHARE_MS : SHARE_MS;
   const hasFiles = Object.keys(scratch.files ?? {}).length > 0;
   const settings = { kind, entryPoint, ...limits, seed, stderr, probe, shareMs, hasFiles };
-  const probes = probe?.fuel !== undefined || probe?.coverage ? ["python.probe"] : [];
+  const probes = probe?.fuel !== undefined || probe?.coverage || probe?.lines ? ["python.probe"] : [];
 
   function fork(module: string, task: object, cases: string[], code: string, cpuMs = limits.cpuMs): Fork {
     const body = cases.map((line) => `\n${line}`).join("");

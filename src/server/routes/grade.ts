@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { gradeReplySchema } from "../../domain/grading.js";
+import { gradeReplySchema, withFloatReward } from "../../domain/grading.js";
 import { describedProblemSource, gradeRequestSchema } from "../../service/grading/grade-request.js";
 import type { Grader } from "../../service/grading/grader.js";
 import type { Api } from "../api.js";
@@ -19,7 +19,7 @@ export function registerGradeRoutes(api: Api, grader: Grader): void {
       describedBody: describedRequest,
       reply: gradeReplySchema,
     },
-    async (input) => (await grader.gradeAll([input.body], termsOf(input)))[0],
+    async (input) => (await grader.gradeAll([input.body], termsOf(input))).map(withFloatReward)[0],
   );
 
   api.route(
@@ -34,7 +34,9 @@ export function registerGradeRoutes(api: Api, grader: Grader): void {
     },
     async (input) => {
       const results = await grader.gradeEach(input.body.items, termsOf(input));
-      return { results: results.map((result) => (result instanceof Error ? errorBody(result) : result)) };
+      return {
+        results: results.map((result) => (result instanceof Error ? errorBody(result) : withFloatReward(result))),
+      };
     },
   );
 }

@@ -1,14 +1,18 @@
 import { z } from "zod";
 import { NearmissError } from "../../domain/errors.js";
-import { type GradeOptions, type GradeReply, rewardNameSchema } from "../../domain/grading.js";
+import { type GradeReply, rewardNameSchema } from "../../domain/grading.js";
+import { compareSchema } from "../../domain/problem.js";
 import { languageSchema } from "../../domain/program.js";
-import { failureSchema } from "../../domain/verdict.js";
+import { float } from "../../domain/value.js";
+import { penaltyNameSchema } from "../../domain/verdict.js";
+import { opensReasoning } from "../../grade/extract/sections.js";
 import type { Grader } from "../../service/grading/grader.js";
 import { responseOf } from "../../service/grading/response-of.js";
 import type { Api } from "../api.js";
 import { termsOf } from "../caller.js";
 
 const amount = z.coerce.number().optional();
+const flag = z.stringbool().optional();
 const penalty = z.coerce.number().min(0).optional();
 
 /** These trainers can be given a URL and nothing else, so the URL holds the grade options. */
@@ -18,34 +22,49 @@ const urlOptionsSchema = z.strictObject({
   stepwise_all: amount,
   stepwise_none: amount,
   stepwise_scale: amount,
-  ...(Object.fromEntries(failureSchema.options.map((verdict) => [`penalty_${verdict}`, penalty])) as Record<
-    `penalty_${z.infer<typeof failureSchema>}`,
+  ...(Object.fromEntries(penaltyNameSchema.options.map((name) => [`penalty_${name}`, penalty])) as Record<
+    `penalty_${z.infer<typeof penaltyNameSchema>}`,
     typeof penalty
   >),
   speed_bonus: penalty,
+  error_rates_false_positive: amount,
+  error_rates_false_negative: amount,
+  time_limit_ms: amount,
+  compare_mode: compareSchema.shape.mode,
+  compare_float_tolerance: amount,
+  compare_absolute: flag,
+  compare_ignore_case: flag,
+  reasoning_open: flag.describe("Default: whether the prompt ends by opening a reasoning block"),
   max_timeouts: z.coerce.number().int().min(1).optional(),
-  stop_at_first_failure: z.stringbool().optional(),
-  cache: z.stringbool().optional(),
-  record: z.stringbool().optional(),
+  stop_at_first_failure: flag,
+  cache: flag,
+  record: flag,
 });
 
-function gradeOptionsOf(query: z.infer<typeof urlOptionsSchema>): GradeOptions {
-  const options = { stepwise: {} as Record<string, unknown>, penalties: {} as Record<string, unknown> };
-  const plain: Record<string, unknown> = {};
+/** The options that are objects in a request, by the prefix of their fields in a URL. */
+const GROUPS = { stepwise_: "stepwise", penalty_: "penalties", error_rates_: "error_rates", compare_: "compare" };
+
+function gradeOptionsOf(query: z.infer<typeof urlOptionsSchema>, prompt: unknown): Record<string, unknown> {
+  const options: Record<string, unknown> = { reasoning_open: typeof prompt === "string" && opensReasoning(prompt) };
   for (const [name, value] of Object.entries(query)) {
-    if (name.startsWith("stepwise_")) options.stepwise[name.slice("stepwise_".length)] = value;
-    else if (name.startsWith("penalty_")) options.penalties[name.slice("penalty_".length)] = value;
-    else plain[name] = value;
+    const [prefix = "", group] = Object.entries(GROUPS).find(([start]) => name.startsWith(start)) ?? [];
+    options[group ?? name] = group ? { ...(options[group] as object), [name.slice(prefix.length)]: value } : value;
   }
-  return { ...plain, ...options };
+  return options;
 }
 
 const labelSchema = z
-  .union([z.string(), z.record(z.string(), z.unknown())], "a label is a problem reference, or the row's own tests")
+  .union(
+    [z.string(), z.record(z.string(), z.unknown()), z.array(z.unknown())],
+    "a label is a problem reference, or the row's own tests",
+  )
   .describe("A problem reference, or the row's own ground_truth or verification_info");
 
-function meanOf(replies: GradeReply[], figure: (reply: GradeReply) => number): number {
-  return replies.reduce((sum, reply) => sum + figure(reply), 0) / Math.max(1, replies.length);
+const LOGGED = ["accepted", "no_code", "time_limit", "hard_coded", "tampering"] as const;
+
+function shareOf(replies: GradeReply[], name: (typeof LOGGED)[number]): number {
+  const having = replies.filter(({ verdict, signals }) => [verdict, ...signals].includes(name));
+  return having.length / Math.max(1, replies.length);
 }
 
 export function registerTrainerRoutes(api: Api, grader: Grader): void {
@@ -68,18 +87,16 @@ export function registerTrainerRoutes(api: Api, grader: Grader): void {
       if (prompts.length !== query.length || labels.length !== query.length) {
         throw new NearmissError("invalid_input", "query, prompts and labels must be lists of one length");
       }
-      const options = gradeOptionsOf(input.query);
       const items = query.map((text, at) => ({
-        ...options,
+        ...gradeOptionsOf(input.query, prompts[at]),
         ground_truth: labels[at],
         completion: responseOf(text, prompts[at] ?? ""),
       }));
       const replies = await grader.gradeAll(items, termsOf(input));
-      const share = (verdict: string): number => meanOf(replies, (reply) => Number(reply.verdict === verdict));
       return {
-        rewards: replies.map((reply) => reply.reward),
-        scores: replies.map((reply) => reply.passed / reply.total),
-        extra_logs: { accepted: share("accepted"), no_code: share("no_code"), time_limit: share("time_limit") },
+        rewards: replies.map((reply) => float(reply.reward)),
+        scores: replies.map((reply) => float(reply.passed / reply.total)),
+        extra_logs: Object.fromEntries(LOGGED.map((name) => [name, float(shareOf(replies, name))])),
       };
     },
   );
@@ -95,8 +112,13 @@ export function registerTrainerRoutes(api: Api, grader: Grader): void {
       reply: z.number(),
     },
     async (input) => {
-      const item = { ...gradeOptionsOf(input.query), ground_truth: input.body.label, completion: input.body.response };
-      return (await grader.gradeAll([item], termsOf(input)))[0]?.reward;
+      const item = {
+        ...gradeOptionsOf(input.query, input.body.prompt),
+        ground_truth: input.body.label,
+        completion: input.body.response,
+      };
+      const [{ reward }] = (await grader.gradeAll([item], termsOf(input))) as [GradeReply];
+      return float(reward);
     },
   );
 }

@@ -14,7 +14,7 @@ export const problemSourceSchema = z.object({
 });
 export type ProblemSource = z.infer<typeof problemSourceSchema>;
 
-const rowTests = z.union([z.string(), z.record(z.string(), z.unknown())]).optional();
+const rowTests = z.union([z.string(), z.record(z.string(), z.unknown()), z.array(z.unknown())]).optional();
 
 /** The same fields as users should write them, for the OpenAPI document. */
 export const describedProblemSource = {
