@@ -280,7 +280,7 @@ describe("prepareProblem", () => {
       statement: "An error of 1e-4 is allowed. The judge is case-insensitive.",
       tests: [{ input: "", output: "" }],
     };
-    expect((await prepare(problem)).compare).toEqual({ float_tolerance: 1e-4, ignore_case: true });
+    expect((await prepare(problem)).compare).toEqual({ float_tolerance: 1e-4, absolute: true, ignore_case: true });
     const compare = { float_tolerance: 0, ignore_case: false };
     expect((await prepare({ ...problem, compare })).compare).toEqual(compare);
   });
