@@ -1,9 +1,11 @@
-import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { FormData } from "undici";
 import { ERROR_STATUS, type ErrorCode, NearmissError } from "../domain/errors.js";
 import { parseJson, stringifyJson, VALUE_KEYS } from "../domain/json.js";
-import { bodyOf, ConnectionLost, sendRequest, type Target } from "../server/send-request.js";
+import { ConnectionLost, callTarget, type Reply, type Target } from "../server/target.js";
+
+export type { Reply };
 
 export type Query = Record<string, string | string[] | number | boolean | undefined>;
 
@@ -13,14 +15,7 @@ export interface Call {
   query?: Query;
   json?: unknown;
   /** Opens the bytes to upload. It is called again if the request must be sent again. */
-  upload?: () => AsyncIterable<string | Uint8Array>;
-  /** Of the upload. Default: application/octet-stream. */
-  contentType?: string;
-}
-
-export interface Reply {
-  headers: IncomingHttpHeaders;
-  body: AsyncIterable<Buffer>;
+  upload?: () => AsyncIterable<string | Uint8Array> | FormData;
 }
 
 /** Where requests go. */
@@ -135,9 +130,8 @@ export class Client {
       try {
         const reply = await this.#open(call);
         this.#answered = true;
-        const status = reply.statusCode ?? 0;
-        if (status < 300) return await read({ headers: reply.headers, body: bodyOf(reply) });
-        const error = errorOf(await text(bodyOf(reply)), status);
+        if (reply.statusCode < 300) return await read(reply);
+        const error = errorOf(await text(reply.body), reply.statusCode);
         if (error.code !== "overloaded") throw error;
         await sleep(1000 * (Number(reply.headers["retry-after"]) || 1), undefined, { signal: this.signal });
       } catch (error) {
@@ -149,22 +143,23 @@ export class Client {
     }
   }
 
-  async #open({ method, path, query = {}, json, upload, contentType }: Call): Promise<IncomingMessage> {
+  async #open({ method, path, query = {}, json, upload }: Call): Promise<Reply> {
     const search = new URLSearchParams();
     for (const [name, values = []] of Object.entries(query)) {
       for (const value of [values].flat()) search.append(name, String(value));
     }
-    const type = upload ? (contentType ?? "application/octet-stream") : "application/json";
+    const body = upload?.() ?? (json === undefined ? undefined : stringifyJson(json));
+    const type = upload ? "application/octet-stream" : "application/json";
     const target = await this.#connection.target();
-    const reply = await sendRequest(target, {
+    const reply = await callTarget(target, {
       method,
       path: search.size > 0 ? `${path}?${search}` : path,
-      headers: { "content-type": type },
-      body: upload?.() ?? (json === undefined ? undefined : stringifyJson(json)),
+      headers: body instanceof FormData ? {} : { "content-type": type },
+      body,
       signal: this.signal,
     });
     if (reply.statusCode !== 401 || !("socketPath" in target)) return reply;
-    reply.destroy();
+    await text(reply.body);
     throw new ConnectionLost("another process now holds the database");
   }
 }

@@ -17,6 +17,8 @@ export interface Route<Params, Query, Body> {
   /** With parameters in braces: `/datasets/{dataset}`. Clients percent-encode them, so one may hold a slash. */
   path: string;
   summary: string;
+  /** For the OpenAPI document: what the summary and the fields do not say. */
+  description?: string;
   /** Default: admin. */
   access?: Access;
   params?: z.ZodType<Params> & z.ZodObject;
@@ -84,6 +86,7 @@ function describeRoute(route: Route<unknown, unknown, unknown>): RouteConfig {
     method,
     path,
     summary,
+    description: route.description,
     "x-access": access,
     security: access === "public" ? [] : [{ bearer: [] }, ...(access === "grade" ? [{ url: [] }] : [])],
     request: { params, query, ...(content && { body: { content } }) },

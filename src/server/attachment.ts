@@ -2,8 +2,8 @@ import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Host } from "./host.js";
 import { findSocket, type SocketAddress } from "./private-socket.js";
-import { bodyOf, ConnectionLost, sendRequest } from "./send-request.js";
 import type { Settings } from "./settings.js";
+import { ConnectionLost, callTarget } from "./target.js";
 
 const RETRY_MS = 100;
 const PATIENCE_MS = 15_000;
@@ -86,8 +86,8 @@ export class Attachment {
     if (!address) return undefined;
     const { worker, signal } = this.#options;
     try {
-      const reply = await sendRequest(address, { method: "POST", path: `/attach${worker ? "/worker" : ""}`, signal });
-      const { jailed } = (await json(bodyOf(reply))) as { jailed: boolean };
+      const reply = await callTarget(address, { method: "POST", path: `/attach${worker ? "/worker" : ""}`, signal });
+      const { jailed } = (await json(reply.body)) as { jailed: boolean };
       // A refusal means that the key was read just before a new owner replaced it.
       return reply.statusCode === 401 ? undefined : { address, jailed };
     } catch (error) {

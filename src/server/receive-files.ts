@@ -11,6 +11,11 @@ export interface Upload {
   headers: IncomingHttpHeaders;
 }
 
+/** A form escapes these three characters in a file's name. */
+function nameOf(filename: string): string {
+  return filename.replace(/%(?:0A|0D|22)/g, decodeURIComponent);
+}
+
 /**
  * Saves an upload's files in a folder, and lists them by the name of their part. A body that is not a form is one
  * file, `whole`. A sender's file name is only a label: it never becomes part of a path.
@@ -44,7 +49,7 @@ export async function receiveFiles<Part extends string>(
     form.on("field", refuse).on("file", (part: Part, bytes, { filename }) => {
       bytes.on("error", () => {});
       if (!parts.includes(part)) return refuse(part);
-      saved = saved.then(() => save(part, filename || part, bytes));
+      saved = saved.then(() => save(part, nameOf(filename || part), bytes));
       saved.catch((error: Error) => form.destroy(error));
     });
     await pipeline(body, form);

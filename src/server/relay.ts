@@ -1,18 +1,18 @@
-import type { IncomingMessage } from "node:http";
+import type { IncomingHttpHeaders } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { NearmissError } from "../domain/errors.js";
 import type { Attachment, Owner } from "./attachment.js";
 import type { Backend, Bindings } from "./caller.js";
 import { streamReply } from "./replies.js";
 import { BodyReader, hasJsonBody } from "./request-body.js";
-import { bodyOf, ConnectionLost, sendRequest } from "./send-request.js";
 import type { Settings } from "./settings.js";
+import { ConnectionLost, callTarget } from "./target.js";
 
 export const CALLER_HEADER = "x-nearmiss-caller";
-const HOP_HEADERS = new Set(["connection", "keep-alive", "transfer-encoding", "expect", "date"]);
+const HOP_HEADERS = new Set(["connection", "keep-alive", "transfer-encoding", "upgrade", "expect", "date"]);
 const ATTEMPTS = 5;
 
-function headersOf(message: IncomingMessage): Record<string, string> {
+function headersOf(message: { headers: IncomingHttpHeaders }): Record<string, string> {
   const passed = Object.entries(message.headers).filter(([name]) => !HOP_HEADERS.has(name));
   return Object.fromEntries(passed.map(([name, value]) => [name, String(value)]));
 }
@@ -20,20 +20,20 @@ function headersOf(message: IncomingMessage): Record<string, string> {
 async function forward(owner: Owner, { incoming, outgoing, caller, body }: Bindings): Promise<Response> {
   const gone = new AbortController();
   outgoing.once("close", () => gone.abort());
-  const reply = await sendRequest(owner.address, {
+  const reply = await callTarget(owner.address, {
     method: incoming.method ?? "GET",
     path: incoming.url ?? "/",
     headers: {
       ...headersOf(incoming),
-      ...(body && { "content-length": body.length }),
+      ...(body && { "content-length": String(body.length) }),
       [CALLER_HEADER]: JSON.stringify(caller),
     },
     body: body ?? { [Symbol.asyncIterator]: () => incoming.iterator({ destroyOnReturn: false }) },
     signal: gone.signal,
   });
   const init = { status: reply.statusCode, headers: headersOf(reply) };
-  if (reply.headers["transfer-encoding"]) return streamReply(bodyOf(reply), init.headers, init.status);
-  const whole = await buffer(bodyOf(reply));
+  if (reply.headers["transfer-encoding"]) return streamReply(reply.body, init.headers, init.status);
+  const whole = await buffer(reply.body);
   return new Response(whole.length > 0 ? whole : null, init);
 }
 

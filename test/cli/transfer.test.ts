@@ -1,4 +1,6 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { LIMITS } from "../../src/domain/limits.js";
@@ -85,6 +87,14 @@ describe("import", () => {
     ]);
     const stray = await upload("grow", [{ problem_id: "other", code: RIGHT }], "part=solutions");
     expect(stray.body.error.message).toMatch(/line 1: problem_id: .* has no problem "other"/);
+  });
+
+  test("the command sends a pipe, under any name", async () => {
+    const name = 'é "a" %41 b\\';
+    execFileSync("mkfifo", [join(home.folder, name)]);
+    const importing = home.ok("import", name, "--dataset", "piped");
+    await Promise.all([importing, writeFile(join(home.folder, name), jsonl([DOUBLE]))]);
+    expect((await server.request("/datasets/piped")).body).toMatchObject({ problems: 1, sources: [name] });
   });
 
   test("a form carries several files, and their names are only labels", async () => {

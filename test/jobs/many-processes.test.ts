@@ -40,6 +40,19 @@ test.runIf(HAS_POSTGRES)("processes that start at once all migrate, and hear of 
   await vi.waitFor(() => expect(heard.mock.calls).toEqual(changes), PATIENT);
 });
 
+test.runIf(HAS_POSTGRES)("a process that freezes in a transaction loses its locks", async () => {
+  const database = await createDatabase("postgres");
+  const store = await openStore(database);
+  onTestFinished(() => store.close().then(database.drop));
+  const lock = "select pg_advisory_xact_lock(1)";
+  const frozen = store.transaction(async ({ query }) => {
+    expect(await query("show idle_in_transaction_session_timeout", [], "array")).toEqual([["30s"]]);
+    await query(`${lock}; set local idle_in_transaction_session_timeout = 50`, [], "array");
+    await store.query(lock, [], "array");
+  });
+  await expect(frozen).rejects.toMatchObject({ code: "unavailable" });
+});
+
 // One race seldom shows a deadlock.
 test.runIf(HAS_POSTGRES)("processes that create the queue at once take turns", { repeats: 7 }, async () => {
   const database = await createDatabase("postgres");

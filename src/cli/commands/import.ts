@@ -1,14 +1,15 @@
+import { createReadStream } from "node:fs";
 import { type Command, Option } from "commander";
-import { NearmissError } from "../../domain/errors.js";
+import { FormData } from "undici";
+import { messageOf, NearmissError } from "../../domain/errors.js";
 import { megabytes, type Source } from "../../formats/containers/row.js";
 import { listSources } from "../../formats/containers/sources.js";
 import { IMPORT_FORMATS } from "../../formats/names.js";
 import type { ImportEvent } from "../../server/routes/import.js";
-import { ConnectionLost } from "../../server/send-request.js";
+import { ConnectionLost } from "../../server/target.js";
 import type { ImportReport } from "../../service/import-dataset.js";
 import { type Client, path, readLines } from "../client.js";
 import { type ClientOptions, defineClientCommand } from "../define-command.js";
-import { formUpload } from "../form-upload.js";
 import { startProgress } from "../progress.js";
 import { count, print, printJson, safeLine } from "../terminal.js";
 import { withClient } from "../with-client.js";
@@ -33,6 +34,34 @@ async function sourcesOf(paths: string[]): Promise<Source[]> {
   return lists.flat();
 }
 
+/** Each file goes as a stream, since a `Blob` cannot stand for a pipe. */
+function formOf(parts: Record<string, Source[]>, onSent: (bytes: number) => void): FormData {
+  let sent = 0;
+  async function* read(file: string): AsyncGenerator<Buffer> {
+    try {
+      for await (const chunk of createReadStream(file, { highWaterMark: 2 ** 20 })) {
+        yield chunk;
+        sent += chunk.length;
+        onSent(sent);
+      }
+    } catch (error) {
+      throw new NearmissError("invalid_input", `${file} cannot be read: ${messageOf(error).split(",")[0]}`);
+    }
+  }
+  const form = new FormData();
+  for (const [part, sources] of Object.entries(parts)) {
+    for (const { name, path: file } of sources) {
+      // The name is sent in quotes, where a backslash is an escape.
+      form.append(part, {
+        [Symbol.toStringTag]: "File",
+        name: name.replaceAll("\\", "\\\\"),
+        stream: () => read(file),
+      });
+    }
+  }
+  return form;
+}
+
 async function upload(client: Client, parts: Record<string, Source[]>, options: ImportOptions): Promise<ImportReport> {
   const [sending, reading] = [
     startProgress("sending", megabytes),
@@ -43,7 +72,7 @@ async function upload(client: Client, parts: Record<string, Source[]>, options: 
     method: "POST",
     path: path`/datasets/${dataset}/import`,
     query: { format, skip_invalid, skip_generated, source, progress: true },
-    ...formUpload(parts, (bytes) => bytes > QUIET_BYTES && sending.update(bytes)),
+    upload: () => formOf(parts, (bytes) => bytes > QUIET_BYTES && sending.update(bytes)),
   } as const;
   try {
     return await client.send(call, async (reply) => {

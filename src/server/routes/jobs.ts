@@ -60,7 +60,12 @@ export function registerJobRoutes(api: Api): void {
     ({ params, query }) => listJobItems(store, params.job, query),
   );
   api.events(
-    { path: "/jobs/{job}/events", summary: "Watch a job: each event is the whole job, until it ends", params },
+    {
+      path: "/jobs/{job}/events",
+      summary: "Watch a job: each event is the whole job, until it ends",
+      description: "The last event is named end or error. If the stream is cut before it, connect again.",
+      params,
+    },
     async ({ params, signal }) => jobs.watch((await readJob(store, params.job)).id, signal),
   );
   api.route({ ...action, path: "/jobs/{job}/cancel", summary: "Cancel a job" }, ({ params }) =>

@@ -10,6 +10,16 @@ import {
 import type { Api } from "../api.js";
 import { termsOf } from "../caller.js";
 
+const DESCRIPTION = `Scores up to 256 tests for a problem that has a correct solution. A script must be asserts that \
+compare a call on literals with a literal. The answer may be left out, to train a writer of inputs. A malformed test \
+is illegal, and is not an error.
+
+A test is legal if the problem's validator accepts its input, or without one, if what evolve read of the input allows \
+it. Up to three references must give one answer, and an input unlike the given ones needs at least two. Without a \
+validator, legality is a guess that a policy can learn to exploit, so attach one before training on this reward.
+
+The survivors are at most 200 faults of the last evolve, and solutions labelled wrong, that pass the whole suite.`;
+
 export function registerTestRewardRoute(api: Api, grader: Grader): void {
   const rewarder = new TestRewarder(api.service, grader);
   api.route(
@@ -17,6 +27,7 @@ export function registerTestRewardRoute(api: Api, grader: Grader): void {
       method: "post",
       path: "/grade/tests",
       summary: "Reward proposed tests: are they legal, are they right, and which faults do they newly kill?",
+      description: DESCRIPTION,
       access: "grade",
       body: testRewardRequestSchema,
       describedBody: testRewardRequestSchema.extend({

@@ -10,6 +10,7 @@ type Content = Record<string, { schema?: Schema }>;
 
 interface Operation {
   summary: string;
+  description?: string;
   "x-access": "public" | "grade" | "admin";
   parameters?: { name: string; in: string; required?: boolean; schema?: Schema }[];
   requestBody?: { content: Content };
@@ -52,6 +53,7 @@ function routeView({ method, path, summary, parameters = [], requestBody, respon
       h("span.hint", ACCESS[rest["x-access"]]),
     ],
     () => [
+      rest.description?.split("\n\n").map((paragraph) => h("p", paragraph)),
       fields.length > 0 && [h("h3", "Parameters"), fieldTable(fields)],
       contentView("Body", requestBody?.content),
       contentView("Reply", responses["200"]?.content),
