@@ -13,6 +13,7 @@ from typing import Any
 
 from . import scratch
 from .files import IN_MEMORY, anonymous_file, copy_of_binary, read_file
+from .messages import send
 from .plan import Plan
 from .servers import Ending, ForkServer, ForkServers
 from .usage import measure, reaped_ms
@@ -99,7 +100,8 @@ class Process:
 def wait(processes: list[Process], wall_ms: float, plan: Plan, *until: int) -> None:
     """Returns when all have ended, or a file in `until` can be read.
 
-    The wall clock is CPU time plus time asleep, so waiting for a core does not count.
+    The wall clock is CPU time plus time asleep, so waiting for a core does not count. The server hears of sleep as it
+    happens, so that it can give the core to another run.
     """
     running = {process.server.control.fileno(): process for process in processes}
     started = last_look = time.monotonic()
@@ -118,7 +120,9 @@ def wait(processes: list[Process], wall_ms: float, plan: Plan, *until: int) -> N
         looks = [process.watch() for process in running.values()]
         if not any(busy for _, busy in looks):
             # A late look means that this process was starved or frozen, and says nothing of the time between.
-            asleep_ms += min(now - last_look, 3 * _TICK_SECONDS) * 1000
+            slept_ms = min(now - last_look, 3 * _TICK_SECONDS) * 1000
+            asleep_ms += slept_ms
+            send({"sleptMs": slept_ms}, [])
         last_look = now
         overdue = asleep_ms and asleep_ms + max(cpu_ms for cpu_ms, _ in looks) > wall_ms
         overfull = not plan["namespaces"] and scratch.is_overfull(plan["scratch"])

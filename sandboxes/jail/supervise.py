@@ -1,18 +1,14 @@
-"""Answers the server's requests, one at a time.
-
-A message is a line of JSON, whose `sizes` gives the lengths of the blobs that follow it.
-"""
+"""Answers the server's requests, one at a time."""
 
 from __future__ import annotations
 
-import json
 import os
 import select
 import sys
 from contextlib import suppress
-from typing import Any
 
 from . import scratch
+from .messages import receive, send
 from .namespaces import unmount
 from .plan import NoJailError, Plan, make_plan
 from .resident import Resident
@@ -21,26 +17,16 @@ from .servers import IDLE_SECONDS, ForkServers, ServerLostError
 from .turns import run_turns
 
 
-def _send(header: dict[str, Any], blobs: list[bytes]) -> None:
-    line = json.dumps({**header, "sizes": [len(blob) for blob in blobs]}).encode() + b"\n"
-    sys.stdout.buffer.writelines([line, *blobs])
-    sys.stdout.buffer.flush()
-
-
 def _answer(servers: ForkServers, resident: Resident, compiler: Resident, plan: Plan) -> None:
-    line = sys.stdin.buffer.readline()
-    if not line:
-        raise EOFError
-    request = json.loads(line)
-    blobs = [sys.stdin.buffer.read(size) for size in request["sizes"]]
+    request, blobs = receive()
     try:
         if "resident" in request:
-            _send(*(compiler if request["resident"].get("compiler") else resident).ask(request, blobs[0]))
+            send(*(compiler if request["resident"].get("compiler") else resident).ask(request, blobs[0]))
         else:
             resident.close()
-            _send(*(run_turns if "turns" in request else run)(request, blobs, servers, plan))
+            send(*(run_turns if "turns" in request else run)(request, blobs, servers, plan))
     except RunFaultError as error:
-        _send({"error": f"a jailed process did not start: {error}"}, [])
+        send({"error": f"a jailed process did not start: {error}"}, [])
     scratch.wipe(plan["scratch"])
 
 
@@ -48,11 +34,11 @@ def supervise(folder: str, jailed: bool) -> None:
     try:
         plan = make_plan(folder, jailed)
     except NoJailError as error:
-        _send({"error": str(error)}, [])
+        send({"error": str(error)}, [])
         return
     version = ".".join(map(str, sys.version_info[:3]))
     python = {"version": version, "path": sys.executable}
-    _send({"plan": plan, "python": python}, [])
+    send({"plan": plan, "python": python}, [])
     # A warm compiler has a fork server of its own, which no other run can take or close.
     servers, compiler_servers = ForkServers(plan), ForkServers(plan)
     resident, compiler = Resident(servers), Resident(compiler_servers)

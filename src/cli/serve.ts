@@ -5,7 +5,7 @@ import { setFlagsFromString } from "node:v8";
 import type { Logger } from "pino";
 import { messageOf, NearmissError } from "../domain/errors.js";
 import { Attachment } from "../server/attachment.js";
-import { type GuardOptions, isLoopback, roleOf } from "../server/guard.js";
+import { callerOnPort, type GuardOptions, isLoopback } from "../server/guard.js";
 import { type Listener, listen } from "../server/listener.js";
 import { createLog } from "../server/log.js";
 import { createRelay, demandJail } from "../server/relay.js";
@@ -57,10 +57,11 @@ function attach(worker: boolean): { attachment: Attachment; log: Logger } {
 }
 
 /** Until a signal comes, stands ready to take the embedded database over from the process that holds it. */
-async function standBy(attachment: Attachment, log: Logger): Promise<void> {
+async function standBy(attachment: Attachment, log: Logger, afterCheck?: () => Promise<void>): Promise<void> {
   while (await sleep(RECHECK_MS, true, { signal: interrupt }).catch(() => false)) {
     try {
       await attachment.recheck(await attachment.owner());
+      await afterCheck?.();
     } catch (error) {
       if (!interrupt.aborted) log.error(`cannot take the database over: ${messageOf(error)}`);
     }
@@ -78,7 +79,7 @@ function optimiseLater(): void {
 
 export async function serve(options: ServeOptions, hooks?: ServeHooks): Promise<void> {
   const { host, port, keepRollouts = 0 } = options;
-  const guard = guardOptionsOf(options);
+  const portOptions = { ...guardOptionsOf(options), keepRollouts };
   optimiseLater();
   const { attachment, log } = attach(options.worker);
   let listener: Listener | undefined;
@@ -89,19 +90,27 @@ export async function serve(options: ServeOptions, hooks?: ServeHooks): Promise<
     await hooks?.beforeListening(attachment.settings);
     listener = await listen({
       address: { host, port },
-      identify: (incoming, requestId) => ({ role: roleOf(incoming, guard), requestId, keepRollouts }),
+      identify: callerOnPort(portOptions),
       backend: createRelay(attachment),
       log,
     }).catch((error: NodeJS.ErrnoException) => {
       const reason = error.code === "EADDRINUSE" ? "it is in use; choose another with --port" : error.message;
       throw new NearmissError("unavailable", `cannot listen on ${host} port ${port}: ${reason}`);
     });
+    const { descriptor } = listener;
+    let shared: Promise<void> | undefined;
+    // Until this process holds the database, it only passes requests on, and needs no more threads.
+    const sharePort = async (): Promise<void> => {
+      shared ??= attachment.host?.threads.listen({ ...portOptions, descriptor, owner: attachment.host.address });
+      await shared;
+    };
+    await sharePort();
     print(`nearmiss is serving at ${urlOf(listener)}`);
     hooks?.onListening(urlOf(listener));
-    await standBy(attachment, log);
+    await standBy(attachment, log, sharePort);
   } finally {
     const deadline = AbortSignal.timeout(1000 * options.drainSeconds);
-    await listener?.drain(deadline);
+    await Promise.all([listener?.drain(deadline), attachment.host?.threads.drain(deadline)]);
     await attachment.close(deadline);
   }
 }

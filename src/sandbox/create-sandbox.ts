@@ -5,6 +5,7 @@ import type { LanguageRunner } from "./jail.js";
 import { createRunners } from "./languages.js";
 import { Pool } from "./pool.js";
 import type { Sandbox } from "./run.js";
+import { SharedCounts } from "./shared-counts.js";
 
 export interface SandboxOptions {
   /** How many programs run at once. Default: one for each core, and one to use the gaps between the others' runs. */
@@ -15,19 +16,26 @@ export interface SandboxOptions {
   cacheDir?: string;
   /** Run programs with the server's own rights, under limits on time and output only. Default: false. */
   noJail?: boolean;
+  /** Sandboxes on threads that share these counts also share their `workers`. */
+  counts?: SharedCounts;
+}
+
+export function defaultWorkers(): number {
+  return availableParallelism() + 1;
 }
 
 /** The parts of a sandbox. Nothing starts until it is used. */
 export function openParts(options: SandboxOptions): { pool: Pool; runnerFor: (language: Language) => LanguageRunner } {
   const {
-    workers = availableParallelism() + 1,
+    workers = defaultWorkers(),
     python = process.env.NEARMISS_PYTHON || "python3",
     cacheDir = join(process.env.NEARMISS_HOME || ".nearmiss", "cache"),
     noJail = false,
+    counts = SharedCounts.create(),
   } = options;
   const runners = createRunners({ cacheDir: resolve(cacheDir) });
   return {
-    pool: new Pool(workers, { python, noJail, secretDir: resolve(cacheDir) }),
+    pool: new Pool(workers, { python, noJail, secretDir: resolve(cacheDir) }, counts),
     runnerFor: (language) => runners[language],
   };
 }

@@ -108,9 +108,12 @@ export interface Outcome {
 export interface RunOptions {
   /** Waiting `grade` work always starts before waiting `evolve` work. Default: grade. */
   priority?: "grade" | "evolve";
-  /** Drops the run if it has not started, and rejects with the signal's reason. */
+  /** Drops or stops the run, which then rejects with the signal's reason. */
   signal?: AbortSignal;
 }
+
+/** Of all the threads of a server. A run that is `sleeping` has lent its place, and is not among those `running`. */
+export type SandboxStats = Record<"workers" | "running" | "sleeping" | "waiting" | "restarts", number>;
 
 /** Runs untrusted programs in the jail. */
 export interface Sandbox {
@@ -118,6 +121,6 @@ export interface Sandbox {
   run(request: RunRequest, options?: RunOptions): Promise<Outcome[]>;
   /** Starts the workers. Rejects where this language's toolchain, or the jail, is missing. */
   ready(language?: Language): Promise<void>;
-  stats(): { workers: number; running: number; waiting: number; restarts: number };
+  stats(): SandboxStats;
   close(): Promise<void>;
 }

@@ -30,6 +30,8 @@ const CLOSE_GRACE_MS = 10_000;
 /** One `sandboxes/supervisor.py` process. It takes one request at a time. */
 export class Supervisor {
   readonly host: Promise<Host>;
+  /** Hears, during a request, of each stretch for which all its processes were asleep. */
+  onSleep?: (ms: number) => void;
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #exited: Promise<void>;
   #waiting?: { resolve: (message: Message<unknown>) => void; reject: (error: Error) => void };
@@ -44,7 +46,11 @@ export class Supervisor {
     this.#child.stdin.on("error", () => {});
     this.#child.stdout.on(
       "data",
-      messageReader((message) => this.#waiting?.resolve(message)),
+      messageReader<{ sleptMs?: number }>((message) => {
+        const { sleptMs } = message.header;
+        if (sleptMs === undefined) this.#waiting?.resolve(message);
+        else this.onSleep?.(sleptMs);
+      }),
     );
     this.#child.stderr.on("data", (chunk) => {
       this.#stderr = (this.#stderr + chunk).slice(-STDERR_KEPT);

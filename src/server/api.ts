@@ -1,11 +1,14 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
 import type { Context } from "hono";
+import { routePath } from "hono/route";
+import type { Logger } from "pino";
 import type { z } from "zod";
 import { checkShape } from "../domain/check-shape.js";
 import { NearmissError } from "../domain/errors.js";
 import type { Service } from "../service/service.js";
 import type { Bindings, Caller } from "./caller.js";
+import type { Figure } from "./figures.js";
 import { errorBodySchema, errorReply, eventsReply, jsonReply } from "./replies.js";
 import { type BodyReader, uploadOf } from "./request-body.js";
 
@@ -56,14 +59,18 @@ export interface RouteInput<Params, Query, Body> {
 export type Handler<Params, Query, Body> = (input: RouteInput<Params, Query, Body>) => unknown;
 
 /** Where routes are added. Each gets its access check, its validation and its OpenAPI entry from one description. */
-export interface Api {
-  service: Service;
+export interface Routes {
   route<Params, Query, Body>(route: Route<Params, Query, Body>, handler: Handler<Params, Query, Body>): void;
   /** Server-sent events. Clients connect again after a drain, so the first event must give the whole present state. */
   events<Params, Query>(
     route: Omit<Route<Params, Query, unknown>, "method" | "body" | "upload" | "reply">,
     handler: (input: RouteInput<Params, Query, unknown>) => AsyncIterable<unknown> | Promise<AsyncIterable<unknown>>,
   ): void;
+}
+
+/** Routes on the main thread, which alone has the database. */
+export interface Api extends Routes {
+  service: Service;
 }
 
 export type App = OpenAPIHono<{ Bindings: Bindings }>;
@@ -131,16 +138,39 @@ async function readInput<Params, Query, Body>(
 }
 
 export interface ApiParts {
-  service: Service;
   bodies: BodyReader;
+  log: Logger;
+  /** Hears of each request, when its reply begins. */
+  onAnswer(figure: Figure): void;
   /** Awaited before each admin route runs. */
-  beforeAdmin(): Promise<void>;
+  beforeAdmin?(): Promise<void>;
 }
 
-export function createApi({ service, bodies, beforeAdmin }: ApiParts): { api: Api; app: App } {
+function createEmptyApp({ log, onAnswer }: ApiParts): App {
   const app: App = new OpenAPIHono();
-  const api: Api = {
-    service,
+  app.use(async (context, next) => {
+    const start = performance.now();
+    await next();
+    const { status } = context.res;
+    onAnswer({ kind: "answered", route: routePath(context, -1), status, ms: performance.now() - start });
+  });
+  app.notFound(({ env, req }) => {
+    demandAccess(env.caller, "grade");
+    throw new NearmissError("not_found", `no route ${req.method} ${req.path.slice(0, 200)}: see /openapi.json`);
+  });
+  app.onError((error, { env }) => {
+    const expected = error instanceof NearmissError && error.code !== "internal";
+    if (!expected && !env.outgoing.closed)
+      log.error({ request_id: env.caller.requestId, err: error }, "request failed");
+    return errorReply(error);
+  });
+  return app;
+}
+
+export function createApi(parts: ApiParts): { routes: Routes; app: App } {
+  const { bodies, beforeAdmin } = parts;
+  const app = createEmptyApp(parts);
+  const routes: Routes = {
     route(route, handler) {
       if (!route.hidden) app.openAPIRegistry.registerPath(describeRoute(route));
       app.on(route.method, route.path.replace(/\{(\w+)\}/g, ":$1"), async (context) => {
@@ -148,7 +178,7 @@ export function createApi({ service, bodies, beforeAdmin }: ApiParts): { api: Ap
         demandAccess(context.env.caller, access);
         try {
           const input = await readInput(route, context, bodies);
-          if (access === "admin") await beforeAdmin();
+          if (access === "admin") await beforeAdmin?.();
           const result = await handler(input);
           return result instanceof Response ? result : jsonReply(result ?? {});
         } catch (error) {
@@ -159,10 +189,10 @@ export function createApi({ service, bodies, beforeAdmin }: ApiParts): { api: Ap
       });
     },
     events(route, handler) {
-      api.route({ ...route, method: "get", reply: "text/event-stream" }, async (input) =>
+      routes.route({ ...route, method: "get", reply: "text/event-stream" }, async (input) =>
         eventsReply(await handler(input), input.signal),
       );
     },
   };
-  return { api, app };
+  return { routes, app };
 }

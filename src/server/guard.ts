@@ -11,6 +11,11 @@ export interface GuardOptions {
   allowedHosts: string[];
 }
 
+/** What decides the caller of a request to the public port. */
+export interface PortOptions extends GuardOptions {
+  keepRollouts: number;
+}
+
 function digest(text: string): Buffer {
   return createHash("sha256").update(text).digest();
 }
@@ -49,7 +54,7 @@ function refuseOtherSites(headers: IncomingHttpHeaders, allowedHosts: string[]):
 }
 
 /** What a request to the public port may do. */
-export function roleOf({ headers, url = "" }: IncomingMessage, options: GuardOptions): Caller["role"] {
+function roleOf({ headers, url = "" }: IncomingMessage, options: GuardOptions): Caller["role"] {
   const { token, gradeToken } = options;
   if (!token && !gradeToken) {
     refuseOtherSites(headers, options.allowedHosts);
@@ -63,4 +68,8 @@ export function roleOf({ headers, url = "" }: IncomingMessage, options: GuardOpt
   if (isSecret(inUrl, gradeToken)) return "grade";
   if (inUrl) throw new NearmissError("unauthorized", "only NEARMISS_GRADE_TOKEN works in a URL, and this is not it");
   return "anonymous";
+}
+
+export function callerOnPort(options: PortOptions): (incoming: IncomingMessage, requestId: string) => Caller {
+  return (incoming, requestId) => ({ role: roleOf(incoming, options), requestId, keepRollouts: options.keepRollouts });
 }

@@ -1,22 +1,25 @@
 import type { IncomingMessage } from "node:http";
 import { checkShape } from "../domain/check-shape.js";
 import { NearmissError } from "../domain/errors.js";
+import { SharedCounts } from "../sandbox/shared-counts.js";
 import { openService, type Service } from "../service/service.js";
 import { DatabaseLockedError } from "../store/folder-lock.js";
 import { createApp } from "./app.js";
 import { type Backend, type Caller, callerSchema } from "./caller.js";
+import { CALLER_HEADER } from "./forward.js";
 import { bearerOf, isSecret } from "./guard.js";
 import { listen } from "./listener.js";
 import { createLog } from "./log.js";
 import { claimSocket, makeTemporaryFolder, type SocketAddress } from "./private-socket.js";
-import { CALLER_HEADER } from "./relay.js";
 import { jsonReply } from "./replies.js";
 import { type Settings, sandboxOptionsOf } from "./settings.js";
+import type { GradingThreads } from "./threads/grading-threads.js";
 
 /** The app, running in this process and listening on a private socket. */
 export interface Host {
   service: Service;
   backend: Backend;
+  threads: GradingThreads;
   address: SocketAddress;
   /** How many requests are open on the socket. */
   open(): number;
@@ -31,7 +34,7 @@ function callerOnSocket({ headers }: IncomingMessage, requestId: string, key: st
 }
 
 async function hostService(service: Service, settings: Settings): Promise<Host> {
-  const { backend, flush } = createApp(service, settings);
+  const { backend, threads, close } = createApp(service, settings);
   // Any number of processes may share a home on PostgreSQL, and none needs another.
   const address = claimSocket(settings.databaseUrl ? makeTemporaryFolder() : settings.home);
 
@@ -51,11 +54,12 @@ async function hostService(service: Service, settings: Settings): Promise<Host> 
   return {
     service,
     backend,
+    threads,
     address,
     open: listener.open,
     async stop(deadline) {
       await listener.drain(deadline);
-      await flush();
+      await close();
       await service.close();
     },
   };
@@ -66,7 +70,8 @@ export async function startHost(settings: Settings): Promise<Host | undefined> {
   let service: Service;
   try {
     const { home, databaseUrl, logLevel } = settings;
-    service = await openService({ home, databaseUrl, ...sandboxOptionsOf(settings), log: createLog(logLevel) });
+    const counts = SharedCounts.create(1 + settings.threads);
+    service = await openService({ home, databaseUrl, ...sandboxOptionsOf(settings), counts, log: createLog(logLevel) });
   } catch (error) {
     if (error instanceof DatabaseLockedError) return undefined;
     throw error;

@@ -10,7 +10,8 @@ import { errorReply } from "./replies.js";
 import { discardBody } from "./request-body.js";
 
 export interface ListenerOptions {
-  address: ListenOptions;
+  /** Or the handle of a socket that already listens. */
+  address: ListenOptions | { handle: object };
   /** Says who is calling, or throws a refusal. */
   identify(incoming: IncomingMessage, requestId: string): Caller;
   backend: Backend;
@@ -20,6 +21,8 @@ export interface ListenerOptions {
 
 export interface Listener {
   address: AddressInfo | string | null;
+  /** Of the listening socket. */
+  descriptor: number;
   /** How many requests are being answered. */
   open(): number;
   /** Takes no more requests, and resolves when the open ones have ended or `deadline` has cut them off. */
@@ -87,10 +90,13 @@ export async function listen({ address, identify, backend, log }: ListenerOption
     void handle(incoming, outgoing);
   });
   server.keepAliveTimeout = KEEP_ALIVE_MS;
-  await once(server.listen({ ...address, backlog: BACKLOG }), "listening");
+  if ("handle" in address) server.listen(address.handle, BACKLOG);
+  else server.listen({ ...address, backlog: BACKLOG });
+  await once(server, "listening");
 
   return {
     address: server.address(),
+    descriptor: (server as unknown as { _handle: { fd: number } })._handle.fd,
     open: () => open.size,
     async drain(deadline) {
       draining = true;

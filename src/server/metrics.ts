@@ -1,10 +1,9 @@
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
 import { verdictSchema } from "../domain/verdict.js";
-import type { GradeResult, Grader } from "../service/grading/grader.js";
 import type { Service } from "../service/service.js";
 import { listJobs } from "../store/job-list.js";
 import { ITEM_STATES } from "../store/job-records.js";
-import { errorBody } from "./replies.js";
+import type { Figure } from "./figures.js";
 
 const SECONDS = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 180];
 
@@ -19,11 +18,15 @@ export class Metrics {
   readonly #gradeTime = this.#histogram("grade_duration_seconds", "From a solution's admission to its verdict");
   readonly #requestTime = this.#histogram("http_request_duration_seconds", "Until a reply begins", ["route"]);
 
-  constructor({ sandbox, store }: Service) {
+  constructor({ sandbox, store, counts }: Service) {
     for (const verdict of verdictSchema.exclude(["skipped"]).options) this.#verdicts.inc({ verdict }, 0);
     this.#gauge("sandbox_workers", "Jailed workers", () => sandbox.stats().workers);
     this.#gauge("sandbox_running", "Runs in the jail now", () => sandbox.stats().running);
     this.#gauge("sandbox_waiting", "Runs waiting for a worker", () => sandbox.stats().waiting);
+    this.#gauge("sandbox_sleeping", "Runs that have lent their place while asleep", () => sandbox.stats().sleeping);
+    this.#gauge("queue_depth", "Solutions admitted and not yet answered", () => counts.total("items"));
+    this.#gauge("queue_requests", "Requests admitted and not yet answered", () => counts.total("requests"));
+    this.#gauge("suite_cache_bytes", "Estimated size of cached suites", () => 1024 * counts.total("suiteKilobytes"));
     this.#gauge("resident_memory_bytes", "Of this process, without its workers", () => process.memoryUsage.rss());
     new Counter({
       ...this.#describe("worker_restarts_total", "Jailed workers that died and were replaced"),
@@ -52,25 +55,17 @@ export class Metrics {
     return new Response(await this.#registry.metrics(), { headers: { "content-type": this.#registry.contentType } });
   }
 
-  watch({ admission, suites }: Grader): void {
-    this.#gauge("queue_depth", "Solutions admitted and not yet answered", () => admission.open.items);
-    this.#gauge("queue_requests", "Requests admitted and not yet answered", () => admission.open.requests);
-    this.#gauge("suite_cache_bytes", "Estimated size of the cached suites", () => suites.bytes);
-  }
-
-  graded(result: GradeResult, ms: number): void {
-    if (result instanceof Error) {
-      this.#errors.inc({ code: errorBody(result).error.code });
-      return;
+  add(figure: Figure): void {
+    if (figure.kind === "failed") {
+      this.#errors.inc({ code: figure.code });
+    } else if (figure.kind === "answered") {
+      this.#requests.inc({ route: figure.route, status: figure.status });
+      this.#requestTime.observe({ route: figure.route }, figure.ms / 1000);
+    } else {
+      this.#verdicts.inc({ verdict: figure.reply.verdict });
+      this.#gradeTime.observe(figure.ms / 1000);
+      if (figure.reply.cached) this.#cacheHits.inc();
     }
-    this.#verdicts.inc({ verdict: result.verdict });
-    this.#gradeTime.observe(ms / 1000);
-    if (result.cached) this.#cacheHits.inc();
-  }
-
-  answered(route: string, status: number, ms: number): void {
-    this.#requests.inc({ route, status });
-    this.#requestTime.observe({ route }, ms / 1000);
   }
 
   #describe(name: string, help: string): { name: string; help: string; registers: Registry[] } {

@@ -1,41 +1,13 @@
-import type { IncomingHttpHeaders } from "node:http";
-import { buffer } from "node:stream/consumers";
 import { NearmissError } from "../domain/errors.js";
+import { SharedCounts } from "../sandbox/shared-counts.js";
 import type { Attachment, Owner } from "./attachment.js";
 import type { Backend, Bindings } from "./caller.js";
-import { streamReply } from "./replies.js";
+import { forward } from "./forward.js";
 import { BodyReader, hasJsonBody } from "./request-body.js";
 import type { Settings } from "./settings.js";
-import { ConnectionLost, callTarget } from "./target.js";
+import { ConnectionLost } from "./target.js";
 
-export const CALLER_HEADER = "x-nearmiss-caller";
-const HOP_HEADERS = new Set(["connection", "keep-alive", "transfer-encoding", "upgrade", "expect", "date"]);
 const ATTEMPTS = 5;
-
-function headersOf(message: { headers: IncomingHttpHeaders }): Record<string, string> {
-  const passed = Object.entries(message.headers).filter(([name]) => !HOP_HEADERS.has(name));
-  return Object.fromEntries(passed.map(([name, value]) => [name, String(value)]));
-}
-
-async function forward(owner: Owner, { incoming, outgoing, caller, body }: Bindings): Promise<Response> {
-  const gone = new AbortController();
-  outgoing.once("close", () => gone.abort());
-  const reply = await callTarget(owner.address, {
-    method: incoming.method ?? "GET",
-    path: incoming.url ?? "/",
-    headers: {
-      ...headersOf(incoming),
-      ...(body && { "content-length": String(body.length) }),
-      [CALLER_HEADER]: JSON.stringify(caller),
-    },
-    body: body ?? { [Symbol.asyncIterator]: () => incoming.iterator({ destroyOnReturn: false }) },
-    signal: gone.signal,
-  });
-  const init = { status: reply.statusCode, headers: headersOf(reply) };
-  if (reply.headers["transfer-encoding"]) return streamReply(reply.body, init.headers, init.status);
-  const whole = await buffer(reply.body);
-  return new Response(whole.length > 0 ? whole : null, init);
-}
 
 /**
  * The backend of `serve`. While another process holds the embedded database, requests go on to its socket; when
@@ -43,7 +15,7 @@ async function forward(owner: Owner, { incoming, outgoing, caller, body }: Bindi
  */
 export function createRelay(attachment: Attachment): Backend {
   const { settings } = attachment;
-  const bodies = new BodyReader(settings.maxBodyMb);
+  const bodies = new BodyReader(settings.maxBodyMb, SharedCounts.create());
 
   async function relay(request: Request, given: Bindings): Promise<Response> {
     const { incoming } = given;
@@ -58,7 +30,7 @@ export function createRelay(attachment: Attachment): Backend {
       if (owner.host) return owner.host.backend(request, bindings);
       demandJail(owner, settings);
       try {
-        const reply = await forward(owner, bindings);
+        const reply = await forward(owner.address, bindings);
         // For a caller whom we admitted, a 401 means that a new owner has a new key.
         if (reply.status !== 401 || given.caller.role === "anonymous") return reply;
       } catch (error) {

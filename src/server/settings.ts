@@ -1,8 +1,11 @@
 import { join, resolve } from "node:path";
 import { NearmissError } from "../domain/errors.js";
-import type { SandboxOptions } from "../sandbox/create-sandbox.js";
+import { defaultWorkers, type SandboxOptions } from "../sandbox/create-sandbox.js";
 
 const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"];
+/** A thread does about a quarter of a small grade's work, so it can keep this many workers busy. */
+const WORKERS_PER_THREAD = 3;
+const MAX_THREADS = 96;
 
 /** What a process needs to run the app. docs/api.md describes each. */
 export interface Settings {
@@ -10,7 +13,9 @@ export interface Settings {
   databaseUrl?: string;
   python?: string;
   noJail: boolean;
-  workers?: number;
+  workers: number;
+  /** How many grade beside the main thread. With none, it grades by itself. */
+  threads: number;
   logLevel: string;
   maxBodyMb: number;
   maxBatch: number;
@@ -26,6 +31,10 @@ function parseWhole(name: string, text: string, least: number, most = Number.MAX
   throw new NearmissError("invalid_input", `${name} must be a whole number${range}, not ${JSON.stringify(text)}`);
 }
 
+function threadsFor(workers: number): number {
+  return workers <= WORKERS_PER_THREAD ? 0 : Math.min(MAX_THREADS, Math.ceil(workers / WORKERS_PER_THREAD));
+}
+
 export function readSettings(defaultLogLevel: string, env: NodeJS.ProcessEnv = process.env): Settings {
   function whole(name: string, least: number, most?: number): number | undefined {
     const text = env[name];
@@ -35,12 +44,14 @@ export function readSettings(defaultLogLevel: string, env: NodeJS.ProcessEnv = p
   if (!LOG_LEVELS.includes(logLevel)) {
     throw new NearmissError("invalid_input", `NEARMISS_LOG_LEVEL must be one of ${LOG_LEVELS.join(", ")}`);
   }
+  const workers = whole("NEARMISS_WORKERS", 1, 1024) ?? defaultWorkers();
   return {
     home: resolve(env.NEARMISS_HOME || ".nearmiss"),
     databaseUrl: env.DATABASE_URL || undefined,
     python: env.NEARMISS_PYTHON || undefined,
     noJail: env.NEARMISS_NO_JAIL === "1",
-    workers: whole("NEARMISS_WORKERS", 1, 1024),
+    workers,
+    threads: whole("NEARMISS_THREADS", 0, MAX_THREADS) ?? threadsFor(workers),
     logLevel,
     // A body becomes one string, and V8 allows those 512 MB.
     maxBodyMb: whole("NEARMISS_MAX_BODY_MB", 1, 500) ?? 128,

@@ -3,6 +3,7 @@ import { type Logger, pino } from "pino";
 import { createJobs, type Jobs } from "../jobs/jobs.js";
 import { createSandbox, type SandboxOptions } from "../sandbox/create-sandbox.js";
 import type { Sandbox } from "../sandbox/run.js";
+import { SharedCounts } from "../sandbox/shared-counts.js";
 import { openStore, type Store, type StoreOptions } from "../store/store.js";
 
 export interface ServiceConfig extends StoreOptions, SandboxOptions {
@@ -15,6 +16,8 @@ export interface Service {
   config: ServiceConfig;
   store: Store;
   sandbox: Sandbox;
+  /** Shared with the threads that grade beside this one. */
+  counts: SharedCounts;
   jobs: Jobs;
   log: Logger;
   /** Hands running problems back to the queue, and frees the database. */
@@ -28,12 +31,14 @@ export interface Service {
 export async function openService(config: ServiceConfig): Promise<Service> {
   const log = config.log ?? pino({ level: "silent" });
   const store = await openStore(config);
-  const sandbox = createSandbox({ cacheDir: join(config.home, "cache"), ...config });
+  const { counts = SharedCounts.create() } = config;
+  const sandbox = createSandbox({ cacheDir: join(config.home, "cache"), ...config, counts });
   const jobs = createJobs({ store, sandbox, log });
   return {
     config,
     store,
     sandbox,
+    counts,
     jobs,
     log,
     async close() {

@@ -1,5 +1,6 @@
 import { setImmediate as tick } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { SharedCounts } from "../../src/sandbox/shared-counts.js";
 import { Admission } from "../../src/service/grading/admission.js";
 
 const LIMITS = { maxBatch: 1000, maxWaitingRequests: 10, maxWaitingItems: 1500 };
@@ -21,14 +22,14 @@ function submit(
 }
 
 test("a single solution does not wait for a large batch", async () => {
-  const admission = new Admission(LIMITS, 2);
+  const admission = new Admission(LIMITS, 2, SharedCounts.create());
   const ran: string[] = [];
   await Promise.all([submit(admission, "batch", 1000, ran), submit(admission, "single", 1, ran)]);
   expect(ran.indexOf("single")).toBeLessThan(10);
 });
 
 test("a batch that does not fit is refused whole, and fits once the queue has emptied", async () => {
-  const admission = new Admission(LIMITS, 2);
+  const admission = new Admission(LIMITS, 2, SharedCounts.create());
   const ran: string[] = [];
   const first = submit(admission, "first", 1000, ran);
   await expect(submit(admission, "second", 1000, ran)).rejects.toMatchObject({ code: "overloaded" });
@@ -38,7 +39,7 @@ test("a batch that does not fit is refused whole, and fits once the queue has em
 });
 
 test("the waiting work of a client that has gone never runs", async () => {
-  const admission = new Admission(LIMITS, 2);
+  const admission = new Admission(LIMITS, 2, SharedCounts.create());
   const ran: string[] = [];
   const gone = new AbortController();
   const batch = submit(admission, "gone", 1000, ran, gone.signal);

@@ -2,13 +2,13 @@ import { z } from "zod";
 import { gradeReplySchema, withFloatReward } from "../../domain/grading.js";
 import { describedProblemSource, gradeRequestSchema } from "../../service/grading/grade-request.js";
 import type { Grader } from "../../service/grading/grader.js";
-import type { Api } from "../api.js";
+import type { Routes } from "../api.js";
 import { termsOf } from "../caller.js";
 import { errorBody, errorBodySchema } from "../replies.js";
 
 const describedRequest = gradeRequestSchema.extend(describedProblemSource);
 
-export function registerGradeRoutes(api: Api, grader: Grader): void {
+export function registerGradeRoutes(api: Routes, grader: Grader): void {
   api.route(
     {
       method: "post",

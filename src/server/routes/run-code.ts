@@ -1,16 +1,9 @@
 import { z } from "zod";
-import { messageOf } from "../../domain/errors.js";
 import type { Grader } from "../../service/grading/grader.js";
-import {
-  EMPTY_RUN,
-  type RunCodeReply,
-  runCode,
-  runCodeReplySchema,
-  runCodeRequestSchema,
-} from "../../service/grading/run-code.js";
-import type { Api } from "../api.js";
+import { runCodeReplySchema, runCodeRequestSchema } from "../../service/grading/run-code.js";
+import type { Routes } from "../api.js";
 
-export function registerRunCodeRoutes(api: Api, grader: Grader): void {
+export function registerRunCodeRoutes(api: Routes, grader: Grader): void {
   api.route(
     {
       method: "post",
@@ -22,14 +15,7 @@ export function registerRunCodeRoutes(api: Api, grader: Grader): void {
       // verl's client tries again after a 504, and counts any other refusal as a failed test.
       overloadStatus: 504,
     },
-    ({ body, signal, caller }) =>
-      grader.admission.admit(1, signal, ({ shared }) =>
-        shared(() => runCode(api.service.sandbox, body, signal)).catch((error: unknown): RunCodeReply => {
-          signal.throwIfAborted();
-          api.service.log.error({ request_id: caller.requestId, err: error }, "run_code failed");
-          return { ...EMPTY_RUN, status: "SandboxError", message: messageOf(error) };
-        }),
-      ),
+    ({ body, signal }) => grader.runCode(body, signal),
   );
 
   api.route(

@@ -10,12 +10,19 @@ const statusSchema = activitySchema.extend({
   database: z.enum(["embedded", "postgres"]),
   keep_rollouts: z.int().describe("The size of each problem's sample; 0 where none is kept"),
   queue: z.object({ requests: z.int(), items: z.int() }).describe("Admitted and not yet answered"),
-  sandbox: z.object({ workers: z.int(), running: z.int(), waiting: z.int(), restarts: z.int() }),
+  sandbox: z.object({ workers: z.int(), running: z.int(), sleeping: z.int(), waiting: z.int(), restarts: z.int() }),
 });
 export type Status = z.infer<typeof statusSchema>;
 
-export function registerStatusRoutes(api: Api, parts: { grader: Grader; activity: Activity; metrics: Metrics }): void {
-  const { grader, activity, metrics } = parts;
+interface StatusParts {
+  grader: Grader;
+  activity: Activity;
+  metrics: Metrics;
+  /** Brings the last two up to date with the grading threads. */
+  collect(): Promise<void>;
+}
+
+export function registerStatusRoutes(api: Api, { grader, activity, metrics, collect }: StatusParts): void {
   const { sandbox, store } = api.service;
   let ready = false;
 
@@ -43,18 +50,21 @@ export function registerStatusRoutes(api: Api, parts: { grader: Grader; activity
       access: "grade",
       reply: statusSchema,
     },
-    ({ caller }): Status => ({
-      version: VERSION,
-      database: store.kind,
-      keep_rollouts: caller.keepRollouts,
-      ...activity.describe(),
-      queue: grader.admission.open,
-      sandbox: sandbox.stats(),
-    }),
+    async ({ caller }): Promise<Status> => {
+      await collect();
+      return {
+        version: VERSION,
+        database: store.kind,
+        keep_rollouts: caller.keepRollouts,
+        ...activity.describe(),
+        queue: grader.admission.open,
+        sandbox: sandbox.stats(),
+      };
+    },
   );
 
   api.route(
     { method: "get", path: "/metrics", summary: "Prometheus metrics", access: "grade", reply: "text/plain" },
-    () => metrics.reply(),
+    () => collect().then(() => metrics.reply()),
   );
 }

@@ -8,7 +8,7 @@ import { penaltyNameSchema } from "../../domain/verdict.js";
 import { opensReasoning } from "../../grade/extract/sections.js";
 import type { Grader } from "../../service/grading/grader.js";
 import { responseOf } from "../../service/grading/response-of.js";
-import type { Api } from "../api.js";
+import type { Routes } from "../api.js";
 import { termsOf } from "../caller.js";
 
 const amount = z.coerce.number().optional();
@@ -67,7 +67,7 @@ function shareOf(replies: GradeReply[], name: (typeof LOGGED)[number]): number {
   return having.length / Math.max(1, replies.length);
 }
 
-export function registerTrainerRoutes(api: Api, grader: Grader): void {
+export function registerTrainerRoutes(api: Routes, grader: Grader): void {
   api.route(
     {
       method: "post",

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import type { GradeReply } from "../../domain/grading.js";
 import type { Verdict } from "../../domain/verdict.js";
-import type { GradeResult } from "./grader.js";
 
 const SECONDS = 120;
 const LATENCIES = 2048;
@@ -16,6 +16,17 @@ export const activitySchema = z.object({
   latency_ms: z.object({ p50: z.number(), p99: z.number() }).nullable().describe(`Of the last ${LATENCIES} solutions`),
 });
 
+/** One graded solution. */
+export interface Graded {
+  reply: Omit<GradeReply, "tests">;
+  /** From its admission to its result. */
+  ms: number;
+  /** That of its suite. */
+  hash: string;
+  /** When it was graded, which may be a moment before it is counted. */
+  time: number;
+}
+
 /** What this process has graded, for people to watch. */
 export class Activity {
   readonly #since = new Date().toISOString();
@@ -27,16 +38,16 @@ export class Activity {
   #cacheHits = 0;
   #rewards = 0;
 
-  add(result: GradeResult, ms: number): void {
-    if (result instanceof Error) {
-      this.#errors++;
-      return;
-    }
+  addError(): void {
+    this.#errors++;
+  }
+
+  add({ reply: result, ms, time }: Graded): void {
     this.#latencies[this.#graded++ % LATENCIES] = ms;
     this.#verdicts[result.verdict] = (this.#verdicts[result.verdict] ?? 0) + 1;
     this.#rewards += result.reward;
     if (result.cached) this.#cacheHits++;
-    const second = Math.floor(Date.now() / 1000);
+    const second = Math.floor(time / 1000);
     this.#seconds[second % SECONDS] = { second, graded: this.#gradedIn(second) + 1 };
   }
 

@@ -1,10 +1,10 @@
-import { messageOf, NearmissError } from "../../domain/errors.js";
+import type { Logger } from "pino";
+import { messageOf } from "../../domain/errors.js";
 import type { GradeReply } from "../../domain/grading.js";
 import { formatProblemRef, type ProblemRef } from "../../domain/problem-ref.js";
 import type { Program } from "../../domain/program.js";
-import { addLiveCounts, type LiveCounts } from "../../store/live-counts.js";
-import { keepRollouts, type Rollout } from "../../store/rollouts.js";
-import type { Service } from "../service.js";
+import type { LiveCounts } from "../../store/live-counts.js";
+import type { Rollout } from "../../store/rollouts.js";
 
 const FLUSH_MS = 10_000;
 const MAX_ROLLOUT_CHARACTERS = 64 * 1024;
@@ -12,7 +12,8 @@ const MAX_ROLLOUT_CHARACTERS = 64 * 1024;
 const MAX_PENDING_CHARACTERS = 16 * 1024 * 1024;
 const MAX_PENDING_PROBLEMS = 20_000;
 
-interface Pending {
+/** What is to be written for one suite version. It is plain data, since it may go to another thread. */
+export interface Pending {
   counts: LiveCounts & { soleFailures: Map<number, number> };
   rollouts: Rollout[];
   cap: number;
@@ -20,14 +21,16 @@ interface Pending {
 
 /** Counts graded rollouts and samples the best of them in memory, and writes both in the background. */
 export class Recorder {
-  readonly #service: Service;
+  readonly #write: (batch: Pending[]) => Promise<void>;
+  readonly #log: Logger;
   #pending = new Map<string, Pending>();
   #characters = 0;
   #timer: NodeJS.Timeout | undefined;
   #writing: Promise<void> | undefined;
 
-  constructor(service: Service) {
-    this.#service = service;
+  constructor(write: (batch: Pending[]) => Promise<void>, log: Logger) {
+    this.#write = write;
+    this.#log = log;
   }
 
   /** `cap` is the size of the problem's sample; 0 keeps no code. */
@@ -60,7 +63,7 @@ export class Recorder {
     this.#pending = new Map();
     this.#characters = 0;
     this.#writing = this.#write(batch)
-      .catch((error: unknown) => this.#service.log.warn(`live statistics were lost: ${messageOf(error)}`))
+      .catch((error: unknown) => this.#log.warn(`live statistics were lost: ${messageOf(error)}`))
       .finally(() => {
         this.#writing = undefined;
       });
@@ -84,20 +87,5 @@ export class Recorder {
     rollouts.push(rollout);
     rollouts.sort((one, other) => other.passed - one.passed);
     for (const dropped of rollouts.splice(cap)) this.#characters -= dropped.code.length;
-  }
-
-  async #write(batch: Pending[]): Promise<void> {
-    const { store } = this.#service;
-    for (const { counts, rollouts, cap } of batch) {
-      await keepRollouts(store, counts, rollouts, cap).catch((error: unknown) => {
-        // A problem that was deleted since must not cost the others their rollouts.
-        if (!(error instanceof NearmissError && error.code === "not_found")) throw error;
-      });
-    }
-    // Last, since this is the write that waits for the disk.
-    await addLiveCounts(
-      store,
-      batch.map(({ counts }) => counts),
-    );
   }
 }

@@ -35,6 +35,7 @@ export const runCodeRequestSchema = z.object({
     .nullish(),
   fetch_files: z.array(scratchPath).max(MAX_FILES).nullish(),
 });
+export type RunCodeRequest = z.infer<typeof runCodeRequestSchema>;
 
 const commandResultSchema = z.object({
   status: z.enum(["Finished", "Error", "TimeLimitExceeded"]),
@@ -68,11 +69,7 @@ function commandResultOf({ status, cpuMs, exitCode, stdout = "", stderr, error }
   };
 }
 
-export async function runCode(
-  sandbox: Sandbox,
-  request: z.infer<typeof runCodeRequestSchema>,
-  signal: AbortSignal,
-): Promise<RunCodeReply> {
+export async function runCode(sandbox: Sandbox, request: RunCodeRequest, signal: AbortSignal): Promise<RunCodeReply> {
   const language = BY_NAME.get(request.language) as Language;
   const cpuMs = Math.min(1000 * request.run_timeout, LIMITS.timeMs);
   const memoryMb = Math.min(request.memory_limit_MB > 0 ? request.memory_limit_MB : DEFAULT_MEMORY_MB, LIMITS.memoryMb);

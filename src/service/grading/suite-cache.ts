@@ -8,14 +8,14 @@ import { type ProblemRef, parseProblemRef } from "../../domain/problem-ref.js";
 import type { Value } from "../../domain/value.js";
 import { problemFromGroundTruth } from "../../formats/ground-truth.js";
 import { prepareProblem } from "../../grade/prepare-problem.js";
-import { readProblem } from "../../store/problems.js";
-import type { Store } from "../../store/store.js";
-import { readSuite } from "../../store/suites.js";
+import type { SharedCounts } from "../../sandbox/shared-counts.js";
 import type { ProblemSource } from "./grade-request.js";
-import { type Head, SuiteHeads } from "./suite-heads.js";
+import type { Head, StoredSuites } from "./stored-suites.js";
+import { SuiteHeads } from "./suite-heads.js";
 
 const MB = 1024 * 1024;
 const SOURCES = ["problem", "ground_truth", "verification_info"] as const;
+type SourceField = (typeof SOURCES)[number];
 /** A row's own column may hold a reference in place of its tests, which are JSON or base64. */
 const REFERENCE = /^[^\s{["][^:]*:/;
 
@@ -30,7 +30,10 @@ export interface LoadedSuite {
   whole(): Promise<InlineProblem>;
 }
 
-export type SuiteLoader = (source: ProblemSource) => Promise<LoadedSuite>;
+/** Plain data from which any thread can load a suite. */
+export type SuiteAddress = { hash: string } & ({ ref: Required<ProblemRef> } | { field: SourceField; given: unknown });
+
+export type SuiteLocator = (source: ProblemSource) => Promise<SuiteAddress>;
 
 /** Parsed values take more room than their text. */
 function weigh(suite: Suite): number {
@@ -39,32 +42,31 @@ function weigh(suite: Suite): number {
 
 const inlineFieldSchema = z.object({ problem: inlineProblemSchema });
 
-function inlineProblemOf(field: (typeof SOURCES)[number], given: unknown): InlineProblem {
+function inlineProblemOf(field: SourceField, given: unknown): InlineProblem {
   if (field !== "problem") return problemFromGroundTruth(given as Value, field);
   return checkShape(inlineFieldSchema, { problem: given }).problem;
 }
 
 /** Stored and inline suites, each loaded once, within a bound. What it holds grades without the database. */
 export class SuiteCache {
-  readonly #store: Store;
+  readonly #stored: StoredSuites;
+  readonly #counts: SharedCounts;
   readonly #heads: SuiteHeads;
   readonly #suites: LRUCache<string, Suite>;
   readonly #loading = new Map<string, Promise<Suite>>();
 
-  constructor(store: Store, megabytes: number) {
+  constructor(stored: StoredSuites, megabytes: number, counts: SharedCounts) {
     const maxSize = megabytes * MB;
-    this.#store = store;
-    this.#heads = new SuiteHeads(store);
+    this.#stored = stored;
+    this.#counts = counts;
+    this.#heads = new SuiteHeads(stored);
     // A suite larger than the cache takes all of it, sooner than be read again for each solution.
     this.#suites = new LRUCache({ maxSize, sizeCalculation: (suite) => Math.min(maxSize, weigh(suite)) });
   }
 
-  get bytes(): number {
-    return this.#suites.calculatedSize;
-  }
-
   /** For one request. It resolves each reference once, so all the request's items see the same version. */
-  loader(): SuiteLoader {
+  locator(): SuiteLocator {
+    this.#stored.catchUp?.();
     const heads = new Map<string, Promise<Head>>();
     return async (source) => {
       const [field, ...others] = SOURCES.filter((name) => source[name] !== undefined && source[name] !== null);
@@ -73,7 +75,7 @@ export class SuiteCache {
       }
       const given = source[field];
       if (typeof given !== "string" || (field !== "problem" && !REFERENCE.test(given))) {
-        if (source.suite === undefined) return this.#inline(field, given);
+        if (source.suite === undefined) return { hash: contentHash([field, given]), field, given };
         throw new NearmissError("invalid_input", "suite: only a stored problem has versions");
       }
       const parsed = parseProblemRef(given);
@@ -82,21 +84,23 @@ export class SuiteCache {
       const key = `${choice}:${ref.dataset}:${ref.id}`;
       const head = heads.get(key) ?? this.#heads.resolve(ref, choice);
       heads.set(key, head);
-      return this.#stored(ref, await head);
+      const { hash, version } = await head;
+      return { hash, ref: { dataset: ref.dataset, id: ref.id, version } };
     };
   }
 
-  async #stored({ dataset, id }: ProblemRef, { version, hash }: Head): Promise<LoadedSuite> {
-    const suite = await this.#load(hash, () => readSuite(this.#store, hash));
-    const whole = async (): Promise<InlineProblem> =>
-      (await readProblem(this.#store, { dataset, id }, version)).problem;
-    return { hash, suite, ref: { dataset, id, version }, whole };
+  async load(address: SuiteAddress): Promise<LoadedSuite> {
+    const { hash } = address;
+    if ("ref" in address) {
+      const { ref } = address;
+      return { hash, suite: await this.storedSuite(hash), ref, whole: () => this.#stored.problem(ref) };
+    }
+    const suite = await this.#load(hash, async () => prepareProblem(inlineProblemOf(address.field, address.given)));
+    return { hash, suite, whole: async () => suite as InlineProblem };
   }
 
-  async #inline(field: (typeof SOURCES)[number], given: unknown): Promise<LoadedSuite> {
-    const hash = contentHash([field, given]);
-    const suite = await this.#load(hash, async () => prepareProblem(inlineProblemOf(field, given)));
-    return { hash, suite, whole: async () => suite as InlineProblem };
+  storedSuite(hash: string): Promise<Suite> {
+    return this.#load(hash, () => this.#stored.suite(hash));
   }
 
   async #load(hash: string, read: () => Promise<Suite>): Promise<Suite> {
@@ -107,6 +111,7 @@ export class SuiteCache {
     try {
       const suite = await loading;
       this.#suites.set(hash, suite);
+      this.#counts.set("suiteKilobytes", Math.ceil(this.#suites.calculatedSize / 1024));
       return suite;
     } finally {
       this.#loading.delete(hash);

@@ -1,17 +1,12 @@
 import { LRUCache } from "lru-cache";
 import { NearmissError } from "../../domain/errors.js";
 import type { ProblemRef } from "../../domain/problem-ref.js";
-import type { Change, Store } from "../../store/store.js";
-import { resolveSuite, type SuiteChoice } from "../../store/suites.js";
+import type { Change } from "../../store/store.js";
+import type { SuiteChoice } from "../../store/suites.js";
+import type { Head, StoredSuites } from "./stored-suites.js";
 
 const MAX_PROBLEMS = 200_000;
 const RETRY_MS = 5000;
-
-/** What a reference stands for now. */
-export interface Head {
-  version: number;
-  hash: string;
-}
 
 interface Entry {
   head: Promise<Head>;
@@ -21,12 +16,12 @@ interface Entry {
 
 /** Resolves references without a query. The store announces every change, so nothing here expires. */
 export class SuiteHeads {
-  readonly #store: Store;
+  readonly #stored: StoredSuites;
   readonly #problems = new LRUCache<string, Map<SuiteChoice, Entry>>({ max: MAX_PROBLEMS });
 
-  constructor(store: Store) {
-    this.#store = store;
-    store.onChange((change) => this.#forget(change));
+  constructor(stored: StoredSuites) {
+    this.#stored = stored;
+    stored.onChange((change) => this.#forget(change));
   }
 
   resolve(ref: ProblemRef, choice: SuiteChoice): Promise<Head> {
@@ -35,7 +30,7 @@ export class SuiteHeads {
     const known = versions.get(choice);
     if (known && (known.doubtedFrom === undefined || Date.now() < known.doubtedFrom)) return known.head;
 
-    const head = resolveSuite(this.#store, ref, choice).catch((error: unknown) => {
+    const head = this.#stored.head({ ref, choice }).catch((error: unknown) => {
       if (!known || !(error instanceof NearmissError && error.code === "unavailable")) throw error;
       entry.doubtedFrom = Date.now() + RETRY_MS;
       return known.head;

@@ -17,6 +17,10 @@ export class VerdictCache {
     });
   }
 
+  has(key: string): boolean {
+    return this.#kept.has(key);
+  }
+
   get(key: string): TestResult[] | undefined {
     const json = this.#kept.get(key);
     return json === undefined ? undefined : (JSON.parse(json) as TestResult[]);

@@ -2,7 +2,8 @@ import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { NearmissError } from "../../domain/errors.js";
 import { problemSourceSchema } from "../grading/grade-request.js";
-import { type Grader, hideTestData, type Terms } from "../grading/grader.js";
+import type { Grader, Terms } from "../grading/grader.js";
+import { hideTestData } from "../grading/solution-runner.js";
 import type { LoadedSuite } from "../grading/suite-cache.js";
 import type { Service } from "../service.js";
 import { proposalsOf } from "./proposals.js";
@@ -71,7 +72,7 @@ export class TestRewarder {
   reward(request: Request, terms: Terms): Promise<Reply> {
     checkCount(request.tests.length);
     return this.#grader.admission.admit(1, terms.signal, async ({ shared }) => {
-      const loaded = await this.#grader.suites.loader()(request);
+      const loaded = await this.#grader.suites.load(await this.#grader.suites.locator()(request));
       return shared(() => this.#reward(loaded, request.tests, terms)).catch((error: unknown) => {
         throw hideTestData(error, loaded, terms);
       });
