@@ -48,7 +48,8 @@ async function runBatch({ program }: Runtime, batch: StdioCase[], jail: Jail): P
   if (exits.length > 0 || !start) return exits;
   const { error, status } = outcomeOfEnding(start);
   const reason = `${start.stderr}${start.stdout}`.trim().slice(0, 300) || (error ?? status);
-  throw new NearmissError("toolchain_missing", `${program.argv[0]} does not start in the jail: ${reason}`);
+  const advice = "it and this package must be in folders that any user may read";
+  throw new NearmissError("toolchain_missing", `${program.argv[0]} does not start in the jail (${reason}): ${advice}`);
 }
 
 export async function runInTurns(request: RunRequest<StdioCase>, runtime: Runtime, jail: Jail): Promise<Outcome[]> {

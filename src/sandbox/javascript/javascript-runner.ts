@@ -1,7 +1,8 @@
 import { NearmissError } from "../../domain/errors.js";
 import { DEFAULT_MEMORY_MB, DEFAULT_OUTPUT_BYTES, DEFAULT_TIME_MS } from "../../domain/limits.js";
 import type { Jail, LanguageRunner } from "../jail.js";
-import { Tally } from "../outcomes.js";
+import { once } from "../once.js";
+import { stdioOnly, Tally } from "../outcomes.js";
 import type { Case, Outcome, RunRequest } from "../run.js";
 import { ISOLATED_VM } from "./node.js";
 import { runIsolated } from "./run-isolated.js";
@@ -15,7 +16,7 @@ const EMPTY_PROGRAM: RunRequest = {
 };
 
 function kindOf(testCase: Case): number {
-  return "input" in testCase ? 0 : "script" in testCase ? 2 : 1;
+  return Number("script" in testCase);
 }
 
 /** The first of these cases, and those after it that may share its process. */
@@ -39,11 +40,7 @@ async function runCases(request: RunRequest, jail: Jail): Promise<Outcome[]> {
   const isolated = request.exact ? { ...request, probe: { ...request.probe, reuse: false } } : request;
   const tally = new Tally(request);
   for (let done = 0; done < cases.length && !tally.stopped; ) {
-    const next = cases[done] as Case;
-    const frames =
-      "input" in next
-        ? [{ outcome: await runStdio(request, next, jail), size: undefined }]
-        : await runIsolated(isolated, takeBatch(cases.slice(done)), jail);
+    const frames = await runIsolated(isolated, takeBatch(cases.slice(done)), jail);
     for (const { outcome, size } of frames) {
       if (outcome.status === "compile_error") return cases.map(() => ({ ...outcome }));
       tally.record(order[done++] as number, outcome, size);
@@ -52,15 +49,9 @@ async function runCases(request: RunRequest, jail: Jail): Promise<Outcome[]> {
   return tally.outcomes();
 }
 
-/** Without this, a Node that cannot start in the jail would look like a solution that crashes. */
+/** Throws if Node cannot start in the jail, which would otherwise look like a solution that crashes. */
 async function checkNode(jail: Jail): Promise<void> {
-  const { status, error } = await runStdio(EMPTY_PROGRAM, { input: "" }, jail);
-  if (status === "ok") return;
-  const advice = "Node and this package must be in folders that any user may read";
-  throw new NearmissError(
-    "toolchain_missing",
-    `${process.execPath} does not start in the jail (${error ?? status}): ${advice}`,
-  );
+  await runStdio({ ...EMPTY_PROGRAM, cases: [{ input: "" }] }, jail);
 }
 
 async function describeIsolates(jail: Jail): Promise<string> {
@@ -75,11 +66,11 @@ async function describeIsolates(jail: Jail): Promise<string> {
 
 /** Calls and scripts run in isolated-vm, with a new context for each case. Stdio programs get a real Node. */
 export function createJavascriptRunner(): LanguageRunner {
-  let nodeStarts = false;
+  const checkNodeOnce = once(checkNode);
   return {
     async run(request, jail) {
-      if (!nodeStarts) await checkNode(jail);
-      nodeStarts = true;
+      if (request.cases.some((testCase) => "input" in testCase)) return runStdio(stdioOnly(request, "A program"), jail);
+      await checkNodeOnce(jail);
       return runCases(request, jail);
     },
     async toolchain(jail) {
