@@ -20,6 +20,7 @@ const imports = files.flatMap((file) =>
     file,
     from: file.split("/")[0],
     to: join(dirname(file), target).split("/")[0],
+    target: join(dirname(file), target).replace(/js$/, "ts"),
   })),
 );
 
@@ -30,4 +31,14 @@ it("imports point down", () => {
 
 it("evolve knows nothing of the database or of formats", () => {
   expect(imports.filter(({ from, to }) => from === "evolve" && ["store", "formats"].includes(to))).toEqual([]);
+});
+
+it("src/jobs has no import circle", () => {
+  function follow(path) {
+    for (const { target } of imports.filter(({ file, to }) => file === path.at(-1) && to === "jobs")) {
+      expect(path).not.toContain(target);
+      follow([...path, target]);
+    }
+  }
+  for (const file of files.filter((name) => name.startsWith("jobs/"))) follow([file]);
 });
