@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import os
 import socket
+import time
 from contextlib import ExitStack, suppress
 from typing import Any
 
@@ -20,8 +21,9 @@ from .servers import ForkServers
 from .usage import exact_cpu_ms, peak_bytes
 
 _START_MS = 10_000
-# No further turn starts once the reply is this large.
+# No further turn starts once the reply is this large or this late, so that the server can apply its own limits.
 _MAX_REPLY_BYTES = 16 << 20
+_MAX_SECONDS = 10
 
 
 def _refill(file: int, content: bytes = b"") -> None:
@@ -86,9 +88,9 @@ def run_turns(request: dict[str, Any], blobs: list[bytes], servers: ForkServers,
         turns = _Turns(process, link, plan)
         process.spec = {**spec, "cpuMs": _START_MS}
         reports = [turns.finish(_START_MS)]
-        process.spec, size = spec, 0
+        process.spec, size, deadline = spec, 0, time.monotonic() + _MAX_SECONDS
         for index, stdin in enumerate(inputs):
-            if process.ending or size > _MAX_REPLY_BYTES:
+            if process.ending or size > _MAX_REPLY_BYTES or (index and time.monotonic() > deadline):
                 break
             turns.begin(stdin, index == len(inputs) - 1)
             reports.append(turns.finish(request["wallMs"]))

@@ -11,7 +11,7 @@ const { readSync, writeSync } = require("node:fs");
 const { Session } = require("./session.cjs");
 
 const NEWLINE = 10;
-const MAX_SENT_BYTES = 32 * 2 ** 20;
+const MAX_SENT_BYTES = 2 * 2 ** 20;
 
 const libraries = { ivm: require(process.argv[2]), acorn: require(process.argv[3]) };
 const buffer = Buffer.alloc(2 ** 18);

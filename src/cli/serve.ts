@@ -13,6 +13,7 @@ import { readSettings, type Settings } from "../server/settings.js";
 import { interrupt } from "./interrupt.js";
 import { print } from "./terminal.js";
 
+const TOKEN_NAMES = ["NEARMISS_TOKEN", "NEARMISS_GRADE_TOKEN", "NEARMISS_TESTS_TOKEN"];
 const RECHECK_MS = 1000;
 
 export interface ServeOptions {
@@ -31,16 +32,17 @@ export interface ServeHooks {
 }
 
 function guardOptionsOf({ host, allowNoToken, allowHost = [] }: ServeOptions): GuardOptions {
-  const token = process.env.NEARMISS_TOKEN?.trim() || undefined;
-  const gradeToken = process.env.NEARMISS_GRADE_TOKEN?.trim() || undefined;
-  if (token && token === gradeToken) {
-    throw new NearmissError("invalid_input", "NEARMISS_GRADE_TOKEN must differ from NEARMISS_TOKEN");
+  const given = TOKEN_NAMES.map((name) => process.env[name]?.trim() || undefined);
+  const tokens = given.filter(Boolean);
+  if (new Set(tokens).size < tokens.length) {
+    throw new NearmissError("invalid_input", `${TOKEN_NAMES.join(", ")} must differ from each other`);
   }
-  if (!token && !gradeToken && !allowNoToken && !isLoopback(host)) {
+  if (tokens.length === 0 && !allowNoToken && !isLoopback(host)) {
     throw new NearmissError("forbidden", `to listen on ${host}, set NEARMISS_TOKEN or pass --allow-no-token`);
   }
   const ownNames = isLoopback(host) ? [] : [host, hostname()];
-  return { token, gradeToken, allowedHosts: [...allowHost, ...ownNames].map((name) => name.toLowerCase()) };
+  const [token, gradeToken, testsToken] = given;
+  return { token, gradeToken, testsToken, allowedHosts: [...allowHost, ...ownNames].map((name) => name.toLowerCase()) };
 }
 
 function urlOf(listener: Listener): string {

@@ -10,14 +10,21 @@ export interface ParseOptions {
   tags?: boolean;
   /** Keep numbers and keys exact only below these keys, and give plain JSON elsewhere. Default: exact everywhere. */
   exactUnder?: readonly string[];
+  /**
+   * Asked about each value of a field that is not exact, and as `field[]` about each item of its list. It may give
+   * something to stand for the value, with the position at which that ends.
+   */
+  setAside?(field: string, text: string, at: number): [value: Value, end: number] | undefined;
 }
 
 const NUMBER = /-?(?:0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?|NaN|-?Infinity/y;
+const WHOLE_NUMBERS = /\[[-\d, ]{32}[-\d, ]*\]/y;
+const INEXACT = /\d{16}|-0/;
 const WORDS = [true, false, null] as const;
 
 /** Parses JSON with every digit kept. Throws `bad_request`, with the position, on broken or too deeply nested text. */
 export function parseJson(text: string, options: ParseOptions = {}): Value {
-  const { tags = true, exactUnder } = options;
+  const { tags = true, exactUnder, setAside } = options;
   let at = 0;
 
   function fail(wanted: string): never {
@@ -85,18 +92,46 @@ export function parseJson(text: string, options: ParseOptions = {}): Value {
       if (peek() !== '"') fail("a key in double quotes");
       const key = readString();
       if (!take(":")) fail('":"');
-      return [key, read(depth + 1, exact || exactUnder?.includes(key) === true)];
+      return [key, read(depth + 1, exact || exactUnder?.includes(key) === true, setAside && !exact ? key : undefined)];
     });
     const only = entries.length === 1 ? entries[0] : undefined;
     const isTag = tags && only?.[0].startsWith("$") && readTag(...only);
     return isTag || !exact ? Object.fromEntries(entries) : dict([...new Map(entries)]);
   }
 
-  function read(depth: number, exact: boolean): Value {
+  /** Large tests are mostly long lists of small integers, which `JSON.parse` reads rightly and ten times as fast. */
+  function readWholeNumbers(): Value | undefined {
+    WHOLE_NUMBERS.lastIndex = at;
+    const list = WHOLE_NUMBERS.exec(text)?.[0];
+    if (!list || INEXACT.test(list)) return undefined;
+    try {
+      const numbers: number[] = JSON.parse(list);
+      at += list.length;
+      return numbers;
+    } catch {
+      return undefined;
+    }
+  }
+
+  function readList(depth: number, exact: boolean, field?: string): Value {
+    const numbers = depth < LIMITS.nesting ? readWholeNumbers() : undefined;
+    if (numbers) return numbers;
+    const itemField = field && `${field}[]`;
+    at++;
+    return readItems("]", () => read(depth + 1, exact, itemField));
+  }
+
+  function read(depth: number, exact: boolean, field?: string): Value {
     if (depth > LIMITS.nesting)
       throw new NearmissError("bad_request", `JSON nests deeper than ${LIMITS.nesting} levels`);
-    if (peek() === '"') return readString();
-    if (take("[")) return readItems("]", () => read(depth + 1, exact));
+    const next = peek();
+    const aside = field && setAside?.(field, text, at);
+    if (aside) {
+      at = aside[1];
+      return aside[0];
+    }
+    if (next === '"') return readString();
+    if (next === "[") return readList(depth, exact, field);
     return take("{") ? readObject(depth, exact) : readScalar(exact);
   }
 

@@ -8,6 +8,9 @@ export const LIMITS = {
   codeBytes: MB,
   nesting: 200,
   timeMs: 60_000,
+  /** For all of one solution's tests together. The sleep is at least three tests' wall clock. */
+  solutionCpuMs: 600_000,
+  solutionSleepMs: 20_000,
   memoryMb: 8192,
 } as const;
 

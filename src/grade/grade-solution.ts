@@ -1,21 +1,18 @@
 import { NearmissError } from "../domain/errors.js";
 import type { GradeOptions, GradeReply, Submission, SuiteOptions, TestResult } from "../domain/grading.js";
 import { PROFILES } from "../domain/languages/index.js";
-import { DEFAULT_MAX_TIMEOUTS } from "../domain/limits.js";
 import { isStdio, type Suite } from "../domain/problem.js";
 import type { Language, Program } from "../domain/program.js";
-import { showInput, type Test } from "../domain/test.js";
+import type { Test } from "../domain/test.js";
 import type { Verdict } from "../domain/verdict.js";
-import type { Outcome, RunOptions, Sandbox } from "../sandbox/run.js";
+import type { RunOptions, Sandbox } from "../sandbox/run.js";
 import { askedSuite } from "./asked-suite.js";
 import { executedLines, linesWithin } from "./executed-lines.js";
 import { extractCode, extractContextOf } from "./extract-code.js";
 import { hardCodedTest } from "./hard-coded.js";
-import { caseOf, judgeTests, limitsOf } from "./judge.js";
-import { missingModule } from "./missing-module.js";
 import { withPrompt } from "./prompt.js";
 import { replyOf } from "./reply.js";
-import { cutToSize, showValue } from "./show.js";
+import { testRunner } from "./run-tests.js";
 
 function checkLanguage(suite: Suite, language: Language): void {
   const { functions, title } = PROFILES[language];
@@ -39,50 +36,6 @@ export function programOf(suite: Suite, submission: Submission): Program | undef
   checkLanguage(suite, language);
   const found = code ?? extractCode(completion ?? "", context);
   return found?.trim() ? { language, code: found } : undefined;
-}
-
-function detailsOf(test: Test, outcome: Outcome, language: Language): Partial<TestResult> {
-  const error = [...new Set([outcome.stderr?.trim(), outcome.error?.trim()])].filter(Boolean).join("\n");
-  const details: Partial<TestResult> = { input: cutToSize(showInput(test)) };
-  if ("output" in test) details.expected = cutToSize(test.output);
-  if ("expected" in test) details.expected = showValue(test.expected, language);
-  if (outcome.value !== undefined) details.output = showValue(outcome.value, language);
-  else if (outcome.stdout !== undefined) details.output = cutToSize(outcome.stdout);
-  if (error) details.error = cutToSize(error);
-  return details;
-}
-
-async function runTests(
-  sandbox: Sandbox,
-  suite: Suite,
-  tests: Test[],
-  program: Program,
-  options: SuiteOptions,
-  runOptions?: RunOptions,
-): Promise<TestResult[]> {
-  const { language } = program;
-  const details = options.details || options.only === "public";
-  const request = {
-    program,
-    entryPoint: suite.entry_point,
-    prompt: suite.prompt,
-    cases: tests.map(caseOf),
-    limits: limitsOf(suite),
-    maxTimeouts: options.max_timeouts ?? DEFAULT_MAX_TIMEOUTS,
-    stopOnFailure: options.stop_at_first_failure,
-    stderr: details,
-  };
-  const outcomes = await sandbox.run(request, runOptions);
-  const judged = await judgeTests(sandbox, { ...suite, language }, tests, outcomes, runOptions);
-  return judged.map(({ verdict, checkerCrashed }, at) => {
-    const outcome = outcomes[at] as Outcome;
-    const result: TestResult = { verdict, cpu_ms: Math.round(outcome.cpuMs * 1000) / 1000 };
-    const missing = missingModule(outcome, program.code);
-    if (missing) result.missing_module = missing;
-    if (checkerCrashed) result.checker_crashed = true;
-    const explain = details && verdict !== "accepted" && verdict !== "skipped";
-    return explain ? { ...result, ...detailsOf(tests[at] as Test, outcome, language) } : result;
-  });
 }
 
 function unrun(tests: Test[], verdict: Verdict): TestResult[] {
@@ -114,11 +67,11 @@ export async function runSuite(
   if (!program) return unrun(tests, "no_code");
   checkLanguage(suite, program.language);
   const whole = withPrompt(program, suite);
-  const run = (batch: Test[]): Promise<TestResult[]> => runTests(sandbox, suite, batch, whole, options, runOptions);
+  const run = testRunner(sandbox, suite, whole, options, runOptions);
   const results = await (options.stop_at_first_failure ? untilFailure(tests, run) : run(tests));
 
   const hardCoded = await hardCodedTest(tests, program, results, (some, changed) =>
-    runTests(sandbox, suite, some, withPrompt(changed, suite), { max_timeouts: 1 }, runOptions),
+    testRunner(sandbox, suite, withPrompt(changed, suite), { max_timeouts: 1 }, runOptions)(some),
   );
   if (hardCoded !== undefined) (results[hardCoded] as TestResult).signal ??= "hard_coded";
   const lines = options.coverage && (await executedLines(sandbox, suite, whole, results, runOptions));

@@ -9,6 +9,9 @@ import { sameOutput, withUnixLines } from "./compare-output.js";
 import { sameValue } from "./compare-values.js";
 import { type Answer, type Ruling, runChecker } from "./helper-programs.js";
 
+/** Tidying splits an output into lines, which for a flood would take seconds. */
+const MAX_TIDIED = 1024 * 1024;
+
 /** How answers are judged. `language` is that of the solution, where it differs from the suite's. */
 export type Judging = Pick<Suite, "compare" | "checker" | "language">;
 
@@ -49,6 +52,7 @@ function answerOf(test: Test, outcome: Outcome): Answer | undefined {
 function tidied(answer: Answer): Answer {
   const { test, output, expected } = answer;
   if (!("input" in test) || typeof output !== "string" || typeof expected !== "string") return answer;
+  if (output.length > 2 * expected.length + MAX_TIDIED) return answer;
   if (sameOutput(output, expected)) return { ...answer, output: expected };
   const lines = output.split("\n").map((line) => line.trim().replace(/\s+/g, " "));
   return { ...answer, output: lines.filter(Boolean).join("\n") + (expected.endsWith("\n") ? "\n" : "") };

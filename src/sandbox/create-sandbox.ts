@@ -46,7 +46,10 @@ export function createSandbox(options: SandboxOptions = {}): Sandbox {
     async run(request, runOptions) {
       if (request.cases.length === 0) return [];
       const runner = runnerFor(request.program.language);
-      return pool.use((jail) => runner.run(request, jail), runOptions);
+      const onSleep = (ms: number): void => {
+        if (request.allowance) request.allowance.sleepMs -= ms;
+      };
+      return pool.use((jail) => runner.run(request, jail), { ...runOptions, onSleep });
     },
     async ready(language = "python") {
       await pool.use((jail, host) => runnerFor(language).toolchain(jail, host));

@@ -54,7 +54,7 @@ export interface Fork {
   preload: string[];
   optional: string[];
   hashSeed: number;
-  payload: string;
+  payload: string | Buffer;
   limits: Limits;
   /** The most bytes of standard output and of results to return. */
   keep: { stdout: number; results: number };

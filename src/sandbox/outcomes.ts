@@ -2,11 +2,22 @@ import { constants } from "node:os";
 import { NearmissError } from "../domain/errors.js";
 import { LIMITS } from "../domain/limits.js";
 import type { Ending, Exit, Scratch } from "./jail.js";
-import type { Outcome, RunRequest, StdioCase } from "./run.js";
+import type { Allowance, Limits, Outcome, RunRequest, StdioCase } from "./run.js";
 
 const SIGNAL_NAMES = new Map(Object.entries(constants.signals).map(([name, number]) => [number, name]));
 /** Once a run has given more output than a suite can expect, only outputs up to this size are kept. */
 const SMALL_OUTPUT = 16 * 1024;
+/** A parsed value takes about this many times the room of its JSON. */
+const VALUE_FACTOR = 8;
+
+/** Time asleep counts towards the wall clock; time spent waiting for a core does not. */
+export function wallMsOf({ cpuMs, wallMs }: Limits): number {
+  return wallMs ?? 2 * cpuMs + 2000;
+}
+
+export function isSpent({ cpuMs, sleepMs }: Allowance): boolean {
+  return cpuMs <= 0 || sleepMs <= 0;
+}
 
 /** What a process's ending says of the case that it was running. Only exit code 0 is `ok`. */
 export function outcomeOfEnding({ limit, code, signal, cpuMs }: Ending): Outcome {
@@ -57,6 +68,7 @@ export class Tally {
   readonly #outcomes: (Outcome | undefined)[];
   #timeouts = 0;
   #outputSize = 0;
+  #held = 0;
   #stopped = false;
 
   constructor(request: RunRequest) {
@@ -76,7 +88,10 @@ export class Tally {
     const flooded = this.#outputSize > LIMITS.suiteBytes && size > SMALL_OUTPUT;
     const kept: Outcome = flooded ? { status: "output_limit", cpuMs: outcome.cpuMs } : outcome;
     this.#outcomes[index] = kept;
-    const { maxTimeouts = Number.POSITIVE_INFINITY, stopOnFailure } = this.#request;
+    const { maxTimeouts = Number.POSITIVE_INFINITY, stopOnFailure, heldBytes, allowance } = this.#request;
+    this.#held += (outcome.value === undefined ? size : VALUE_FACTOR * size) + (outcome.stderr?.length ?? 0);
+    if (allowance) allowance.cpuMs -= outcome.cpuMs;
+    if ((heldBytes && this.#held > heldBytes) || (allowance && isSpent(allowance))) this.#stopped = true;
     if (kept.status === "time_limit" && ++this.#timeouts >= maxTimeouts) this.#stopped = true;
     if (stopOnFailure && kept.status !== "ok") this.#stopped = true;
   }

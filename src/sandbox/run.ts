@@ -23,6 +23,12 @@ export interface Limits {
   wallMs?: number;
 }
 
+/** The time that one solution has left for all its cases. */
+export interface Allowance {
+  cpuMs: number;
+  sleepMs: number;
+}
+
 export interface RunRequest<Kind extends Case = Case> {
   program: Program;
   /** A function, or a method of `class Solution`. Scripts also know it as `candidate`. */
@@ -35,6 +41,12 @@ export interface RunRequest<Kind extends Case = Case> {
   maxTimeouts?: number;
   /** Skip the remaining cases after one whose status is not `ok`. */
   stopOnFailure?: boolean;
+  /** Skip the remaining cases once the outcomes take about this much memory, for the caller to judge these first. */
+  heldBytes?: number;
+  /** A value with more parts than this is not read, and its case has `failed`. See `countParts`. */
+  maxParts?: number;
+  /** The run takes its time off this, and skips the remaining cases once either part is spent. */
+  allowance?: Allowance;
   /** Give each case a process of its own, even where sharing one looks safe. */
   exact?: boolean;
   /** Replaces the seed of `random` and, where the runtime allows, the hash order, to expose unstable output. */
@@ -73,7 +85,7 @@ export interface Probe {
 
 export type Status =
   | "ok"
-  /** A script's own assertion did not hold. */
+  /** A script's own assertion did not hold, or a value was too large to be right. */
   | "failed"
   | "runtime_error"
   | "time_limit"

@@ -1,5 +1,6 @@
 import { NearmissError } from "../domain/errors.js";
 import type { Ending, Exec, Exit, Fork, Jail, Scratch } from "./jail.js";
+import { wallMsOf } from "./outcomes.js";
 import type { Limits } from "./run.js";
 import type { Supervisor } from "./supervisor.js";
 
@@ -15,11 +16,6 @@ interface Process {
   spec: object;
   payload: string | Buffer;
   limits: Limits;
-}
-
-/** Time asleep counts towards the wall clock; time spent waiting for a core does not. */
-function wallMs({ cpuMs, wallMs }: Limits): number {
-  return wallMs ?? 2 * cpuMs + 2000;
 }
 
 function checkScratch(files: Map<string, Buffer>, fetch: string[]): void {
@@ -61,7 +57,7 @@ export function supervisedJail(supervisor: Supervisor): Jail {
     checkScratch(contents, fetch);
     const request = {
       processes: processes.map(({ spec, limits }) => ({ ...spec, ...limits })),
-      wallMs: Math.min(...processes.map(({ limits }) => wallMs(limits))),
+      wallMs: Math.min(...processes.map(({ limits }) => wallMsOf(limits))),
       files: [...contents.keys()],
       fetch,
       turns: turns?.length,
@@ -85,7 +81,7 @@ export function supervisedJail(supervisor: Supervisor): Jail {
     turns: (program, inputs) => start([execProcess(program)], program, inputs),
     async ask(program) {
       const { spec, payload, limits } = execProcess(program);
-      const request = { resident: { ...spec, ...limits, compiler: program.compiler }, wallMs: wallMs(limits) };
+      const request = { resident: { ...spec, ...limits, compiler: program.compiler }, wallMs: wallMsOf(limits) };
       const { header, blobs } = await supervisor.request<Ending>(request, [toBuffer(payload)]);
       const [stdout, stderr] = blobs as [Buffer, Buffer];
       return { ...header, stdout, stderr, results: Buffer.alloc(0), files: {} };

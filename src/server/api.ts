@@ -6,6 +6,7 @@ import type { Logger } from "pino";
 import type { z } from "zod";
 import { checkShape } from "../domain/check-shape.js";
 import { NearmissError } from "../domain/errors.js";
+import { largeProblems } from "../service/grading/unread-json.js";
 import type { Service } from "../service/service.js";
 import type { Bindings, Caller } from "./caller.js";
 import type { Figure } from "./figures.js";
@@ -31,6 +32,8 @@ export interface Route<Params, Query, Body> {
   body?: z.ZodType<Body>;
   /** For the OpenAPI document, where `body` leaves some of the checking to the handler. */
   describedBody?: z.ZodType;
+  /** The body may hold whole problems, and the large ones reach the handler unread, for the grader alone. */
+  givesProblems?: true;
   /** The media type of a streamed body, which has no size limit. */
   upload?: string;
   /** For the OpenAPI document: the schema of a JSON reply, or the media type of any other. */
@@ -76,8 +79,8 @@ export interface Api extends Routes {
 export type App = OpenAPIHono<{ Bindings: Bindings }>;
 
 export function demandAccess({ role }: Caller, access: Access): void {
-  if (access === "public" || role === "admin" || role === access) return;
-  if (role === "grade") throw new NearmissError("forbidden", "a grade-only token cannot do this");
+  if (access === "public" || role === "admin" || (access === "grade" && role !== "anonymous")) return;
+  if (role !== "anonymous") throw new NearmissError("forbidden", "a grade-only token cannot do this");
   throw new NearmissError("unauthorized", 'a valid token is needed: send the header "authorization: Bearer TOKEN"');
 }
 
@@ -133,7 +136,7 @@ async function readInput<Params, Query, Body>(
     params: route.params && checkShape(route.params, req.param(), "bad_request"),
     query: route.query && checkShape(route.query, query, "bad_request"),
     upload: route.upload && uploadOf(env),
-    body: route.body && checkShape(route.body, await bodies.readJson(env)),
+    body: route.body && checkShape(route.body, await bodies.readJson(env, route.givesProblems && largeProblems())),
   } as RouteInput<Params, Query, Body>;
 }
 

@@ -4,7 +4,7 @@ import type { Terms } from "../service/grading/grader.js";
 
 /** Who is asking, and on what terms. The listener that took the request decides; the routes only read it. */
 export const callerSchema = z.object({
-  role: z.enum(["anonymous", "grade", "admin"]),
+  role: z.enum(["anonymous", "grade", "tests", "admin"]),
   requestId: z.string(),
   /** How many graded rollouts to keep for each problem. */
   keepRollouts: z.int().min(0),

@@ -7,6 +7,8 @@ import type { Caller } from "./caller.js";
 export interface GuardOptions {
   token?: string;
   gradeToken?: string;
+  /** Also allows `/grade/tests` on stored problems, which tells whether a guessed answer is right. */
+  testsToken?: string;
   /** Names by which a server with no token may be reached, beside `localhost` and addresses. */
   allowedHosts: string[];
 }
@@ -55,13 +57,14 @@ function refuseOtherSites(headers: IncomingHttpHeaders, allowedHosts: string[]):
 
 /** What a request to the public port may do. */
 function roleOf({ headers, url = "" }: IncomingMessage, options: GuardOptions): Caller["role"] {
-  const { token, gradeToken } = options;
-  if (!token && !gradeToken) {
+  const { token, gradeToken, testsToken } = options;
+  if (!token && !gradeToken && !testsToken) {
     refuseOtherSites(headers, options.allowedHosts);
     return "admin";
   }
   const bearer = bearerOf(headers);
   if (isSecret(bearer, token)) return "admin";
+  if (isSecret(bearer, testsToken)) return "tests";
   if (isSecret(bearer, gradeToken)) return "grade";
   // A token made by base64 holds plus signs, which a query would turn into spaces.
   const inUrl = new URLSearchParams(url.split("?")[1]?.replaceAll("+", "%2B")).get("token");

@@ -3,7 +3,7 @@ import { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import type { HttpBindings } from "@hono/node-server";
 import { NearmissError } from "../domain/errors.js";
-import { parseJson, VALUE_KEYS } from "../domain/json.js";
+import { type ParseOptions, parseJson, VALUE_KEYS } from "../domain/json.js";
 import type { Value } from "../domain/value.js";
 import type { SharedCounts } from "../sandbox/shared-counts.js";
 import type { Bindings } from "./caller.js";
@@ -78,13 +78,13 @@ export class BodyReader {
     return Buffer.concat(chunks.splice(0));
   }
 
-  async readJson(bindings: Bindings): Promise<Value> {
+  async readJson(bindings: Bindings, setAside?: ParseOptions["setAside"]): Promise<Value> {
     const bytes = bindings.body ?? (await this.read(bindings));
     if (bytes.length === 0) return {};
     if (!hasJsonBody(bindings.incoming)) {
       throw new NearmissError("bad_request", 'send the body as JSON, with the header "content-type: application/json"');
     }
-    return parseJson(decodeUtf8(bytes), { exactUnder: EXACT_KEYS });
+    return parseJson(decodeUtf8(bytes), { exactUnder: EXACT_KEYS, setAside });
   }
 
   #check(total: number, added: number): void {

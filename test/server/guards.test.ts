@@ -6,6 +6,7 @@ import { DOUBLE, HALF_RIGHT, RIGHT } from "../support/problems.js";
 
 const ADMIN = "admin-secret";
 const GRADER = "grade+secret";
+const TESTER = "tests-secret";
 const home = new Home({ NEARMISS_MAX_BODY_MB: "1", NEARMISS_MAX_BATCH: "20", NEARMISS_MAX_WAITING_REQUESTS: "8" });
 const stored = { problem: "d:double", code: HALF_RIGHT };
 let open: Server;
@@ -14,7 +15,7 @@ let locked: Server;
 
 beforeAll(async () => {
   open = await home.serve();
-  locked = await home.serve([], { NEARMISS_TOKEN: ADMIN, NEARMISS_GRADE_TOKEN: GRADER });
+  locked = await home.serve([], { NEARMISS_TOKEN: ADMIN, NEARMISS_GRADE_TOKEN: GRADER, NEARMISS_TESTS_TOKEN: TESTER });
   await home.ok("import", home.write("d.jsonl", [DOUBLE]), "--dataset", "d");
 });
 afterAll(() => home.close());
@@ -66,6 +67,16 @@ describe("with tokens", () => {
     expect((await locked.request("/grade", { ...stored, details: true })).body.tests[2]).toMatchObject({
       input: "2\n",
     });
+  });
+
+  test("a grade-only token cannot have a guess at a stored problem's answer confirmed", async () => {
+    const problem = { ...DOUBLE, solutions: [{ language: "python", code: RIGHT, label: "correct" }] };
+    await home.ok("import", home.write("s.jsonl", [problem]), "--dataset", "solved");
+    const guess = { problem: "solved:double", tests: [{ input: "2\n", output: "4\n" }] };
+    expect(await statusAs(GRADER, "/grade/tests", guess)).toBe(403);
+    expect(await statusAs(GRADER, "/grade/tests", { ...guess, problem })).toBe(200);
+    expect(await statusAs(TESTER, "/grade/tests", guess)).toBe(200);
+    expect(await statusAs(TESTER, "/datasets")).toBe(403);
   });
 
   test("a caller cannot name its own role", async () => {

@@ -56,6 +56,23 @@ test("every thread sees a new suite as soon as it has been acknowledged", async 
   expect(await totals()).toEqual(new Set([3]));
 });
 
+test("a large inline problem is read as a small one is", async () => {
+  const test = '{"args": [9007199254740993, 2.0], "expected": "9007199254740993 2.0"}';
+  const problem = `{"statement": "${"x".repeat(5000)}", "entry_point": "f", "tests": [${test}]}`;
+  const row = JSON.stringify({ fn_name: "f", inputs: [["x".repeat(5000), 1]], outputs: [`${"x".repeat(5000)} 1`] });
+  const items = [
+    `"problem": ${problem}`,
+    `"ground_truth": ${JSON.stringify(row)}`,
+    `"problem": ${problem.replace("2.0]", "2.]")}`,
+  ];
+  const body = `{"items": [${items.map((item) => `{${item}, "code": "def f(a, b): return f'{a} {b}'"}`)}]}`;
+  expect((await server.request("/grade/batch", body)).body.results).toMatchObject([
+    { verdict: "accepted" },
+    { verdict: "accepted" },
+    { error: { code: "bad_request", message: expect.stringContaining("problem: broken JSON") } },
+  ]);
+});
+
 test("limits hold for all threads together, and abandoned runs stop on each", async () => {
   const gone = new AbortController();
   setMaxListeners(0, gone.signal);

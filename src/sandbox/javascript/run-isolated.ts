@@ -61,12 +61,10 @@ export async function runIsolated(request: RunRequest, cases: Case[], jail: Jail
   }
   if (cases.length === 0) return [];
   const kind = cases.some((testCase) => "script" in testCase) ? "script" : "call";
-  const { frames, stopped } = readFrames(
-    exit.stdout.subarray(READY.length),
-    kind,
-    cases.length,
-    maxValueBytes + FRAME_SLACK,
-  );
+  const { frames, stopped } = readFrames(exit.stdout.subarray(READY.length), kind, cases.length, {
+    maxBytes: maxValueBytes + FRAME_SLACK,
+    maxParts: request.maxParts,
+  });
   // After any other death the next host begins with the case in doubt, so no case pays for another's garbage.
   const overran = exit.limit === "time_limit" && !stopped && frames.length < cases.length;
   if (overran && !probe?.reuse) frames.push(lastFrame(exit, limits.cpuMs));

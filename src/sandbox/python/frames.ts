@@ -1,6 +1,7 @@
 import { LIMITS } from "../../domain/limits.js";
 import type { CallInput } from "../../domain/test.js";
 import type { Value } from "../../domain/value.js";
+import { countParts } from "../parts.js";
 import type { Outcome, Status } from "../run.js";
 
 // A solution can write anything to the results file, so nothing here may throw, and only known fields are copied.
@@ -20,6 +21,13 @@ export interface Frames {
   frames: Frame[];
   /** The process said that it would start no more cases. */
   stopped: boolean;
+}
+
+export interface FrameRoom {
+  /** A longer line is an `output_limit`. */
+  maxBytes: number;
+  /** A line with more parts is not parsed, and has `failed`. */
+  maxParts?: number;
 }
 
 const STATUSES: unknown[] = ["ok", "runtime_error", "time_limit", "memory_limit", "compile_error"];
@@ -77,13 +85,22 @@ function readFrame(line: string, kind: Kind): Frame | undefined {
   };
 }
 
-/** Reads at most `most` outcomes, up to the first line that is not one. A line over `maxBytes` is an `output_limit`. */
-export function readFrames(results: Buffer, kind: Kind, most: number, maxBytes: number): Frames {
+/** Reads at most `most` outcomes, up to the first line that is not one. */
+export function readFrames(results: Buffer, kind: Kind, most: number, room: FrameRoom): Frames {
+  const { maxBytes, maxParts = maxBytes } = room;
   const frames: Frame[] = [];
   for (let at = 0; frames.length < most; ) {
     const end = results.indexOf(NEWLINE, at);
     if ((end < 0 ? results.length : end) - at > maxBytes) {
       return { frames: [...frames, { outcome: { status: "output_limit", cpuMs: 0 }, size: 0 }], stopped: true };
+    }
+    if (end - at > maxParts && countParts(results.subarray(at, end), maxParts) > maxParts) {
+      frames.push({
+        outcome: { status: "failed", cpuMs: 0, error: "the result is far larger than any expected" },
+        size: 0,
+      });
+      at = end + 1;
+      continue;
     }
     const line = end < 0 ? "" : results.toString("utf8", at, end);
     const frame = line === "" ? undefined : readFrame(line, kind);

@@ -4,16 +4,17 @@ import type { Jail, LanguageRunner, Scratch } from "../jail.js";
 import { scratchOf, Tally } from "../outcomes.js";
 import type { Case, Outcome, RunRequest } from "../run.js";
 import type { Kind } from "./frames.js";
-import { runBatch } from "./run-batch.js";
+import { type Line, runBatch } from "./run-batch.js";
 
 interface Pending {
   index: number;
   kind: Kind;
   testCase: Case;
   /** Its line of the task, made when first needed. */
-  line?: string;
+  line?: Line;
 }
 
+const LONG_LINE = 4096;
 const MAX_BATCH_BYTES = 1024 * 1024;
 /** Cases that a process does not reach are sent again, so a batch is sized by how far the last one got. */
 const BATCH_GROWTH = 4;
@@ -28,10 +29,20 @@ function kindOf(testCase: Case): Kind {
   return "input" in testCase ? "stdio" : "call";
 }
 
-function lineOf(testCase: Case): string {
+function jsonOf(testCase: Case): string {
   if ("script" in testCase) return JSON.stringify(testCase.script);
   if ("input" in testCase) return JSON.stringify([testCase.input, ...(testCase.argv ?? [])]);
   return JSON.stringify([testCase.args, testCase.kwargs ?? {}]);
+}
+
+const longLines = new WeakMap<Case, Buffer>();
+
+function lineOf(testCase: Case): Line {
+  const line = longLines.get(testCase) ?? jsonOf(testCase);
+  if (typeof line !== "string" || line.length < LONG_LINE) return line;
+  const bytes = Buffer.from(line);
+  longLines.set(testCase, bytes);
+  return bytes;
 }
 
 function hasScratch(testCase: Case): boolean {
@@ -39,9 +50,9 @@ function hasScratch(testCase: Case): boolean {
 }
 
 /** The lines of the cases from `start` on that may go to one process. */
-function takeLines(pending: Pending[], start: number, most: number): string[] {
+function takeLines(pending: Pending[], start: number, most: number): Line[] {
   const first = pending[start] as Pending;
-  const lines: string[] = [];
+  const lines: Line[] = [];
   let bytes = 0;
   for (const next of pending.slice(start, start + most)) {
     next.line ??= lineOf(next.testCase);

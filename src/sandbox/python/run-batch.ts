@@ -5,10 +5,13 @@ import { fetchedFiles, outcomeOfEnding } from "../outcomes.js";
 import type { RunRequest } from "../run.js";
 import { type Frame, type Kind, readFrames } from "./frames.js";
 
+/** A long one comes as bytes, which are kept from one solution to the next. */
+export type Line = string | Buffer;
+
 export interface Batch {
   kind: Kind;
   /** One line of the task for each case. */
-  lines: string[];
+  lines: Line[];
   scratch: Scratch;
 }
 
@@ -31,6 +34,7 @@ const MAX_VALUE_BYTES = 2 * LIMITS.testBytes;
 const FRAME_SLACK = 2 ** 20;
 /** One fork server holds both, since starting a second would cost more than it saves. */
 const SOLUTION_MODULES = ["python.solution", "python.scripts.served"];
+const NEWLINE = Buffer.from("\n");
 const USES_NUMPY = /\bnumpy\b|\bnp\./;
 const SLOW_IMPORTS = ["threading", "decimal", "fractions", "statistics", "dataclasses", "queue", "hashlib"];
 const USES_SLOW_IMPORT = new RegExp(`\\b(?:import|from) +(?:\\w+ *, *)*(?:${SLOW_IMPORTS.join("|")})\\b`);
@@ -40,6 +44,12 @@ function optionalImports(code: string): string[] {
   return USES_SLOW_IMPORT.test(code) ? SLOW_IMPORTS : [];
 }
 
+function joinLines(lines: Line[]): string | Buffer {
+  if (lines.every((line) => typeof line === "string")) return lines.join("\n");
+  const pieces = lines.flatMap((line) => [NEWLINE, typeof line === "string" ? Buffer.from(line) : line]);
+  return Buffer.concat(pieces.slice(1));
+}
+
 function forksFor(request: RunRequest, { kind, lines, scratch }: Batch, maxValueBytes: number): Fork[] {
   const { program, entryPoint, prompt, limits, seed = 0, stderr, probe } = request;
   const shareMs = request.exact ? 0 : probe ? PROBE_SHARE_MS : SHARE_MS;
@@ -47,10 +57,10 @@ function forksFor(request: RunRequest, { kind, lines, scratch }: Batch, maxValue
   const settings = { kind, entryPoint, ...limits, seed, stderr, probe, shareMs, hasFiles };
   const probes = probe?.fuel !== undefined || probe?.coverage || probe?.lines ? ["python.probe"] : [];
 
-  function fork(module: string, task: object, cases: string[], code: string, cpuMs = limits.cpuMs): Fork {
-    const body = cases.map((line) => `\n${line}`).join("");
-    const memoryMb = limits.memoryMb + Math.floor((TASK_COPIES * body.length) / 2 ** 20);
-    const payload = JSON.stringify({ ...settings, ...task, cpuMs, memoryMb }) + body;
+  function fork(module: string, task: object, cases: Line[], code: string, cpuMs = limits.cpuMs): Fork {
+    const size = cases.reduce((sum, line) => sum + line.length, 0);
+    const memoryMb = limits.memoryMb + Math.floor((TASK_COPIES * size) / 2 ** 20);
+    const payload = joinLines([JSON.stringify({ ...settings, ...task, cpuMs, memoryMb }), ...cases]);
     const allowance = shareMs + OVERHEAD_MS + payload.length * OVERHEAD_MS_PER_BYTE;
     return {
       module,
@@ -103,7 +113,8 @@ export async function runBatch(request: RunRequest, batch: Batch, jail: Jail): P
   const maxValueBytes = Math.min(limits.outputBytes, MAX_VALUE_BYTES);
   const exits = await jail.fork(forksFor(request, batch, maxValueBytes), scratch);
   const [reporter, solution = reporter] = exits as [Exit, Exit?];
-  const { frames, stopped } = readFrames(reporter.results, kind, lines.length, maxValueBytes + FRAME_SLACK);
+  const room = { maxBytes: maxValueBytes + FRAME_SLACK, maxParts: request.maxParts };
+  const { frames, stopped } = readFrames(reporter.results, kind, lines.length, room);
   const broken = solution.limit ? solution : reporter.limit ? reporter : undefined;
 
   const said = stopped ? frames.pop() : undefined;

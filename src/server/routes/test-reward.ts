@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { NearmissError } from "../../domain/errors.js";
 import { describedProblemSource } from "../../service/grading/grade-request.js";
 import type { Grader } from "../../service/grading/grader.js";
 import { proposedTestSchema } from "../../service/test-reward/proposals.js";
@@ -18,7 +19,9 @@ A test is legal if the problem's validator accepts its input, or without one, if
 it. Up to three references must give one answer, and an input unlike the given ones needs at least two. Without a \
 validator, legality is a guess that a policy can learn to exploit, so attach one before training on this reward.
 
-The survivors are at most 200 faults of the last evolve, and solutions labelled wrong, that pass the whole suite.`;
+The survivors are at most 200 faults of the last evolve, and solutions labelled wrong, that pass the whole suite.
+
+The reply confirms a guessed answer, so on a stored problem the grade-only token is refused: send NEARMISS_TESTS_TOKEN.`;
 
 export function registerTestRewardRoute(api: Api, grader: Grader): void {
   const rewarder = new TestRewarder(api.service, grader);
@@ -36,6 +39,14 @@ export function registerTestRewardRoute(api: Api, grader: Grader): void {
       }),
       reply: testRewardReplySchema,
     },
-    (input) => rewarder.reward(input.body, termsOf(input)),
+    (input) => {
+      if (input.caller.role === "grade" && typeof input.body.problem === "string") {
+        throw new NearmissError(
+          "forbidden",
+          "this reveals a stored problem's answers, so it needs NEARMISS_TESTS_TOKEN",
+        );
+      }
+      return rewarder.reward(input.body, termsOf(input));
+    },
   );
 }

@@ -74,6 +74,7 @@ export function registerTrainerRoutes(api: Routes, grader: Grader): void {
       path: "/trainers/openrlhf",
       summary: "OpenRLHF's remote reward",
       access: "grade",
+      givesProblems: true,
       query: urlOptionsSchema,
       body: z.object({ query: z.array(z.string()), prompts: z.array(z.string()), labels: z.array(labelSchema) }),
       reply: z.object({
@@ -107,6 +108,7 @@ export function registerTrainerRoutes(api: Routes, grader: Grader): void {
       path: "/trainers/slime",
       summary: "slime's remote reward",
       access: "grade",
+      givesProblems: true,
       query: urlOptionsSchema,
       body: z.object({ prompt: z.unknown().optional(), response: z.string(), label: labelSchema }),
       reply: z.number(),

@@ -1,8 +1,9 @@
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { checkShape } from "../../domain/check-shape.js";
-import { NearmissError } from "../../domain/errors.js";
+import { messageOf, NearmissError } from "../../domain/errors.js";
 import { contentHash } from "../../domain/hash.js";
+import { parseJson, VALUE_KEYS } from "../../domain/json.js";
 import { type InlineProblem, inlineProblemSchema, type Suite } from "../../domain/problem.js";
 import { type ProblemRef, parseProblemRef } from "../../domain/problem-ref.js";
 import type { Value } from "../../domain/value.js";
@@ -12,6 +13,7 @@ import type { SharedCounts } from "../../sandbox/shared-counts.js";
 import type { ProblemSource } from "./grade-request.js";
 import type { Head, StoredSuites } from "./stored-suites.js";
 import { SuiteHeads } from "./suite-heads.js";
+import { unreadIn } from "./unread-json.js";
 
 const MB = 1024 * 1024;
 const SOURCES = ["problem", "ground_truth", "verification_info"] as const;
@@ -30,19 +32,41 @@ export interface LoadedSuite {
   whole(): Promise<InlineProblem>;
 }
 
+/** A large problem comes as `json`, and any other as `given`. */
+interface InlineSource {
+  field: SourceField;
+  given?: unknown;
+  json?: string;
+}
+
 /** Plain data from which any thread can load a suite. */
-export type SuiteAddress = { hash: string } & ({ ref: Required<ProblemRef> } | { field: SourceField; given: unknown });
+export type SuiteAddress = { hash: string } & ({ ref: Required<ProblemRef> } | InlineSource);
 
 export type SuiteLocator = (source: ProblemSource) => Promise<SuiteAddress>;
 
-/** Parsed values take more room than their text. */
+/** Parsed values take more room than their text, and a runner keeps the text of large inputs too. */
 function weigh(suite: Suite): number {
-  return 2 * JSON.stringify(suite).length + 200 * suite.tests.length;
+  return 3 * JSON.stringify(suite).length + 200 * suite.tests.length;
 }
 
 const inlineFieldSchema = z.object({ problem: inlineProblemSchema });
 
-function inlineProblemOf(field: SourceField, given: unknown): InlineProblem {
+function inlineAddressOf(field: SourceField, given: unknown): SuiteAddress {
+  const unread = unreadIn(given);
+  if (unread) return { hash: `${unread.hash}:${field}`, field, json: unread.text };
+  return { hash: contentHash([field, given]), field, given };
+}
+
+function parseSource(field: SourceField, json: string): Value {
+  try {
+    return parseJson(json, field === "problem" ? { exactUnder: VALUE_KEYS } : {});
+  } catch (error) {
+    throw new NearmissError("bad_request", `${field}: ${messageOf(error)}`);
+  }
+}
+
+function inlineProblemOf({ field, json, ...source }: InlineSource): InlineProblem {
+  const given = json === undefined ? source.given : parseSource(field, json);
   if (field !== "problem") return problemFromGroundTruth(given as Value, field);
   return checkShape(inlineFieldSchema, { problem: given }).problem;
 }
@@ -75,7 +99,7 @@ export class SuiteCache {
       }
       const given = source[field];
       if (typeof given !== "string" || (field !== "problem" && !REFERENCE.test(given))) {
-        if (source.suite === undefined) return { hash: contentHash([field, given]), field, given };
+        if (source.suite === undefined) return inlineAddressOf(field, given);
         throw new NearmissError("invalid_input", "suite: only a stored problem has versions");
       }
       const parsed = parseProblemRef(given);
@@ -95,7 +119,7 @@ export class SuiteCache {
       const { ref } = address;
       return { hash, suite: await this.storedSuite(hash), ref, whole: () => this.#stored.problem(ref) };
     }
-    const suite = await this.#load(hash, async () => prepareProblem(inlineProblemOf(address.field, address.given)));
+    const suite = await this.#load(hash, async () => prepareProblem(inlineProblemOf(address)));
     return { hash, suite, whole: async () => suite as InlineProblem };
   }
 
