@@ -11,11 +11,20 @@ import { packagePath } from "../dist/domain/package-path.js";
 import { showInput } from "../dist/domain/test.js";
 import { showExpected } from "../dist/evolve/answers.js";
 import { evolveProblem } from "../dist/evolve/evolve-problem.js";
-import { readProblems } from "../dist/formats/read-problems.js";
+import { streamProblems } from "../dist/formats/read-problems.js";
 import { readSolutions } from "../dist/formats/read-solutions.js";
 import { gradeSolution } from "../dist/grade/grade-solution.js";
 import { prepareProblem } from "../dist/grade/prepare-problem.js";
 import { createSandbox } from "../dist/sandbox/create-sandbox.js";
+
+async function readProblems(path) {
+  const problems = [];
+  for await (const { place, error, problem } of streamProblems([{ name: path, path }])) {
+    if (error) throw new Error(`${place}: ${error}`);
+    problems.push(problem);
+  }
+  return problems;
+}
 
 const USAGE = `npm run bench -- hardening [SET...] [options]
 

@@ -24,3 +24,8 @@ export interface Flag {
   kind: keyof typeof FLAG_BLOCKS;
   message: string;
 }
+
+/** The flags that make a problem flagged, wherever that word is used. The other kinds are notes. */
+export function blockingFlags(kinds = Object.keys(FLAG_BLOCKS) as Flag["kind"][]): Flag["kind"][] {
+  return kinds.filter((kind) => FLAG_BLOCKS[kind]);
+}

@@ -2,10 +2,11 @@ import { z } from "zod";
 import { isPython } from "../domain/languages/index.js";
 import { extractCode } from "../grade/extract-code.js";
 import { columnReader, hasColumns, idColumn, jsonColumn, solutionIn } from "./columns.js";
-import { noteLostRules, taskText } from "./expressible.js";
+import { noteLostRules } from "./expressible.js";
 import type { Format } from "./format.js";
 import { standaloneTests } from "./python-tests.js";
 import { assertTests } from "./scripts.js";
+import { taskText } from "./task-text.js";
 
 const columns = z.object({
   id: idColumn.optional(),
@@ -31,9 +32,10 @@ export const acecode: Format = {
     },
   ),
   writer: {
+    needsPublicColumn: true,
     sample: { inferences: [{ completion_id: 0, completion: "" }] },
     write(problem, context) {
-      const test_cases = standaloneTests(problem);
+      const test_cases = standaloneTests(problem, context);
       noteLostRules(problem, context, "limits");
       const inferences = problem.solutions
         .filter(({ language }) => isPython(language))

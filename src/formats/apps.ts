@@ -2,15 +2,22 @@ import { z } from "zod";
 import { isPython } from "../domain/languages/index.js";
 import type { Problem } from "../domain/problem.js";
 import { isStdio } from "../domain/problem.js";
-import { appsSolutions } from "./apps-solutions.js";
-import { askReference } from "./ask-reference.js";
-import { columnReader, hasColumns, idColumn, jsonColumn } from "./columns.js";
+import { columnReader, hasColumns, idColumn, jsonColumn, solutionIn } from "./columns.js";
 import { plainJson } from "./containers/plain-json.js";
 import { invalid, type Row } from "./containers/row.js";
 import { isExact, jsonCalls, noteLostRules, numericId, stdioOf } from "./expressible.js";
 import type { Draft, Format, ReadContext, WriteContext } from "./format.js";
 import { Inexpressible } from "./format.js";
-import { answersOf, callTests, inputOutputSchema, pairsOf, stdioTests } from "./input-output.js";
+import {
+  answersOf,
+  callTests,
+  inputOutputSchema,
+  looksWrapped,
+  pairsOf,
+  stdioTests,
+  unwrapped,
+} from "./input-output.js";
+import { pythonSolutions } from "./python-solutions.js";
 import { limitsInProse } from "./source-limits.js";
 
 const appsColumns = z.object({
@@ -26,15 +33,18 @@ async function readApps(columns: z.infer<typeof appsColumns>, context: ReadConte
   const { question: statement, input_output: given, starter_code: starter } = columns;
   if (!given?.inputs.length) throw invalid("input_output: the row has no tests");
   const pairs = pairsOf(given.inputs, given.outputs, "input_output");
-  const solutions = await appsSolutions(columns.solutions ?? [], context);
+  const references = (columns.solutions ?? []).flatMap((code) => solutionIn("python", code, "correct", context));
+  const solutions = await pythonSolutions(references, context);
   const problem = { id: columns.problem_id ?? columns.id, statement, solutions, ...limitsInProse(row, context) };
   const prompt = starter?.trim() ? starter : undefined;
   if (!given.fn_name) {
     return { ...problem, tests: stdioTests(pairs, "input_output"), extra: prompt ? { starter_code: prompt } : {} };
   }
-  const suite = { entry_point: given.fn_name, prompt, tests: callTests(pairs, "input_output") };
+  const calls = callTests(pairs, "input_output");
+  // Codewars rows wrap each answer in a list, and LeetCode rows do not. A reference has the last word.
   const leetCode = /leetcode/i.test(`${row.url} ${row.source}`) || /^class Solution\b/m.test(prompt ?? "");
-  return { ...problem, ...suite, tests: await askReference(suite, solutions, !leetCode, context.sandbox) };
+  const tests = !leetCode && looksWrapped(calls) ? unwrapped(calls) : calls;
+  return { ...problem, entry_point: given.fn_name, prompt, tests };
 }
 
 function inputOutputOf(problem: Problem, context: WriteContext): Row {
@@ -55,6 +65,7 @@ export const apps: Format = {
   name: "apps",
   reader: columnReader(appsColumns, (row) => hasColumns(row, "question", "input_output"), readApps),
   writer: {
+    needsPublicColumn: true,
     write(problem, context) {
       const input_output = plainJson(inputOutputOf(problem, context));
       noteLostRules(problem, context, "limits", "compare");

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Solution } from "../domain/program.js";
 import { columnReader, hasColumns, idColumn, numberColumn, solutionIn } from "./columns.js";
-import type { Draft, Format } from "./format.js";
+import type { Draft, Format, ReadContext } from "./format.js";
 import { limitsWithin } from "./source-limits.js";
 import { lacksTestlib } from "./testlib.js";
 
@@ -20,6 +20,25 @@ const columns = z.object({
   memory_limit: numberColumn.optional(),
 });
 
+/** The draft with a row's C++ checker and validator. One that lacks `testlib.h` cannot run, and goes to `extra`. */
+export function withTestlibPrograms(
+  given: Draft,
+  codes: { checker?: string; validator?: string },
+  context: ReadContext,
+): Draft {
+  const draft = { ...given };
+  for (const role of ["checker", "validator"] as const) {
+    const program = { language: "cpp", code: codes[role] ?? "" } as const;
+    if (!program.code.trim()) continue;
+    if (context.testlib || !lacksTestlib(program)) draft[role] = program;
+    else {
+      context.leaveOut(`${role}s that need testlib.h (give it with --testlib)`);
+      draft.extra = { ...draft.extra, [role]: program.code };
+    }
+  }
+  return draft;
+}
+
 export const codecontestsPlus: Format = {
   name: "codecontests-plus",
   reader: columnReader(
@@ -35,16 +54,7 @@ export const codecontestsPlus: Format = {
         solutions: [...labelled(row.correct_submissions, "correct"), ...labelled(row.incorrect_submissions, "wrong")],
         ...limitsWithin(row.time_limit, row.memory_limit, context),
       };
-      for (const role of ["checker", "validator"] as const) {
-        const program = { language: "cpp", code: row[role] ?? "" } as const;
-        if (!program.code.trim()) continue;
-        if (context.testlib || !lacksTestlib(program)) draft[role] = program;
-        else {
-          context.leaveOut(`${role}s that need testlib.h (give it with --testlib)`);
-          draft.extra = { ...draft.extra, [role]: program.code };
-        }
-      }
-      return draft;
+      return withTestlibPrograms(draft, row, context);
     },
   ),
 };

@@ -8,6 +8,7 @@ import { invalid } from "./containers/row.js";
 import { noteLostRules, stdioOf } from "./expressible.js";
 import type { Format, ReadContext } from "./format.js";
 import { pairsOf, stdioTests } from "./input-output.js";
+import { asPublic } from "./readings/mark-examples.js";
 import { limitsWithin } from "./source-limits.js";
 
 /** By the number that the dataset gives each. */
@@ -85,7 +86,11 @@ export const codecontests: Format = {
       return {
         id: row.name,
         statement: row.description,
-        tests: [...testsIn(row, "public_tests"), ...testsIn(row, "private_tests"), ...generatedTests(row, context)],
+        tests: [
+          ...asPublic(testsIn(row, "public_tests")),
+          ...testsIn(row, "private_tests"),
+          ...generatedTests(row, context),
+        ],
         solutions: [...solutionsIn(row, "solutions", context), ...solutionsIn(row, "incorrect_solutions", context)],
         // "256 megabytes" is stored as 256,000,000 for some judges and as 268,435,456 for others.
         ...limitsWithin((seconds ?? 0) * 1000 + (nanos ?? 0) / 1e6, bytes / (bytes % 1e6 ? 2 ** 20 : 1e6), context),
@@ -102,12 +107,12 @@ export const codecontests: Format = {
       const tests = stdioOf(problem);
       noteLostRules(problem, context, "compare");
       const time = problem.time_limit_ms;
-      // One list, so that the strongest stay first.
       return {
         name: problem.id,
         description: problem.statement ?? "",
-        public_tests: testColumns([]),
-        private_tests: testColumns(tests),
+        public_tests: testColumns(tests.filter((test) => test.public)),
+        // The rest are one list, so that the strongest stay first.
+        private_tests: testColumns(tests.filter((test) => !test.public)),
         generated_tests: testColumns([]),
         solutions: solutionColumns(problem, "correct"),
         incorrect_solutions: solutionColumns(problem, "wrong"),

@@ -38,7 +38,8 @@ export const idColumn = z.preprocess((value) => {
 }, z.string().min(1));
 
 export const numberColumn = z.preprocess(
-  (value) => (value === undefined ? value : (toNumber(value as Value) ?? value)),
+  // Every cell of a CSV file is text.
+  (value) => (typeof value === "string" && value.trim() ? Number(value) : value && (toNumber(value as Value) ?? value)),
   z.number(),
 );
 
@@ -54,6 +55,15 @@ export function jsonColumn<Schema extends z.ZodType>(schema: Schema, options = F
       return z.NEVER;
     }
   }, schema) as z.ZodType<z.output<Schema>>;
+}
+
+/** A column's value, or by a path such as `meta.tags` a field inside one, which may be JSON text. */
+export function columnAt(row: Row, path: string): Value | undefined {
+  if (Object.hasOwn(row, path)) return row[path];
+  const [, name = "", rest] = /^([^.]+)\.(.+)$/s.exec(path) ?? [];
+  if (!rest || !Object.hasOwn(row, name)) return undefined;
+  const inner = fieldsOf((jsonColumn(z.any()).safeParse(row[name]).data as Value) ?? null);
+  return inner && columnAt(inner, rest);
 }
 
 /** A reader that checks the columns in `schema`, and keeps all the others as the problem's `extra`. */

@@ -1,14 +1,17 @@
 import { z } from "zod";
 import { NearmissError } from "../domain/errors.js";
 import type { Program } from "../domain/program.js";
-import { type CallTest, valueSchema } from "../domain/test.js";
-import { contains, type Value } from "../domain/value.js";
+import { pythonArguments, pythonLiteral } from "../domain/python-literal.js";
+import { type Test, valueSchema } from "../domain/test.js";
+import { contains, type Value, view } from "../domain/value.js";
 import { limitsOf } from "../grade/judge.js";
 import { withSyntaxTree } from "../grade/syntax.js";
 import { columnReader, hasColumns, idColumn, jsonColumn, numberColumn } from "./columns.js";
 import { invalid } from "./containers/row.js";
-import { definedNames } from "./entry-point.js";
+import { definedNames, STRING_OR_COMMENT } from "./entry-point.js";
 import type { Format, ReadContext } from "./format.js";
+import { literalCalls } from "./python-source.js";
+import { restoreTypes } from "./readings/lost-types.js";
 
 /** Some MBPP+ rows hold `{}` for no inputs. */
 const inputs = jsonColumn(z.union([z.array(z.array(valueSchema)), z.strictObject({}).transform(() => [])]));
@@ -24,6 +27,8 @@ const columns = z.object({
   atol: numberColumn.optional(),
   /** HumanEval's own asserts, whose inputs are `base_input`. */
   test: z.string().optional(),
+  /** MBPP's own asserts. They show the types of the inputs, and how answers are compared. */
+  assertion: z.string().optional(),
 });
 
 /** The contract is a run of asserts on the function's parameters, which may use the helpers in `code`. */
@@ -41,13 +46,44 @@ async function validatorOf(contract: string, code: string, entryPoint: string): 
   };
 }
 
+/** How the row's own asserts compare an answer, where that is not `==`. */
+function comparisonIn(asserts: string, entryPoint: string): "set" | "sorted" | "truth" | undefined {
+  const calls = asserts.split("\n").filter((line) => line.includes(`${entryPoint}(`));
+  const wrapper = (["set", "sorted"] as const).find((name) =>
+    calls.some((line) => line.includes(` ${name}(${entryPoint}(`)),
+  );
+  const bare = (line: string): boolean =>
+    line.replace(/^assert (?:not )?/, "").startsWith(entryPoint) &&
+    !/[=<>]| i[sn] /.test(line.replace(STRING_OR_COMMENT, ""));
+  return wrapper ?? (calls.length > 0 && calls.every(bare) ? "truth" : undefined);
+}
+
+function testOf(args: Value[], expected: Value, comparison: ReturnType<typeof comparisonIn>): Test[] {
+  const call = `candidate(${pythonArguments(args)})`;
+  const isObject = contains(expected, ({ kind }) => kind === "object");
+  // A regular expression's match is no plain data, and only its truth is asked for.
+  if (comparison === "truth" && (isObject || expected === null))
+    return [{ script: `assert ${isObject ? "" : "not "}${call}` }];
+  if (isObject) return [];
+  if (!comparison || comparison === "truth" || !("items" in view(expected)))
+    return [{ args, expected, match: "typed" }];
+  return [{ script: `assert ${comparison}(${call}) == ${comparison}(${pythonLiteral(expected)})` }];
+}
+
 async function testsFor(
-  program: Program,
-  entryPoint: string,
-  calls: Value[][],
+  row: z.infer<typeof columns>,
+  validator: Program | undefined,
   context: ReadContext,
-): Promise<CallTest[]> {
-  if (!context.sandbox) throw new NearmissError("internal", "EvalPlus rows need a sandbox, to run their reference");
+): Promise<Test[]> {
+  const { sandbox } = context;
+  if (!sandbox) throw new NearmissError("internal", "EvalPlus rows need a sandbox, to run their reference");
+  const { prompt, entry_point: entryPoint, canonical_solution, base_input, plus_input = [], assertion = "" } = row;
+  const asserts = `${prompt}\n${assertion}`.match(/^assert\b.*/gm)?.join("\n") ?? "";
+  const inputs = [...base_input, ...plus_input];
+  const calls = await restoreTypes(sandbox, inputs, await literalCalls(asserts, entryPoint), validator);
+  if (calls.length === 0 && inputs.length > 0) throw invalid("contract: it refuses every input");
+  context.leaveOut("inputs that the contract refuses", inputs.length - calls.length);
+  const program = { language: "python", code: prompt + canonical_solution } as const;
   const request = {
     program,
     entryPoint,
@@ -55,11 +91,11 @@ async function testsFor(
     limits: limitsOf({}),
     maxTimeouts: 10,
   };
-  const outcomes = await context.sandbox.run(request, { priority: "evolve" });
-  const tests = outcomes.flatMap(({ status, value = null }, at): CallTest[] => {
-    const usable = status === "ok" && !contains(value, ({ kind }) => kind === "object");
-    return usable ? [{ args: calls[at] as Value[], expected: value, match: "typed" }] : [];
-  });
+  const outcomes = await sandbox.run(request, { priority: "evolve" });
+  const comparison = comparisonIn(asserts, entryPoint);
+  const tests = outcomes.flatMap(({ status, value = null }, at) =>
+    status === "ok" ? testOf(calls[at] as Value[], value, comparison) : [],
+  );
   if (tests.length === 0 && outcomes[0]) {
     const reason = outcomes[0].error?.trim().split("\n").at(-1) ?? outcomes[0].status;
     throw invalid(`canonical_solution: it answers none of the inputs with plain data (${reason})`);
@@ -73,23 +109,21 @@ export const evalplus: Format = {
   reader: columnReader(
     columns,
     (row) => hasColumns(row, "base_input"),
-    async ({ task_id, prompt, entry_point, canonical_solution, contract, base_input, plus_input, atol }, context) => {
-      const reference = { language: "python", code: prompt + canonical_solution } as const;
+    async (row, context) => {
+      const { task_id, prompt, entry_point, canonical_solution, contract = "", atol } = row;
+      const code = prompt + canonical_solution;
       // In MBPP+ the prompt is only a docstring, and the solution is whole.
       const isStub = definedNames(prompt).has(entry_point);
+      const validator = await validatorOf(contract, isStub ? `${prompt.trimEnd()}\n    pass` : code, entry_point);
       return {
         id: task_id,
-        statement: prompt,
+        statement: isStub ? prompt : prompt.replace(/^\s*"""\s*|\s*"""\s*$/g, ""),
         entry_point,
         prompt: isStub ? prompt : undefined,
-        tests: await testsFor(reference, entry_point, [...base_input, ...(plus_input ?? [])], context),
+        tests: await testsFor(row, validator, context),
         compare: atol ? { float_tolerance: atol } : undefined,
-        solutions: [{ ...reference, label: "correct" }],
-        validator: await validatorOf(
-          contract ?? "",
-          isStub ? `${prompt.trimEnd()}\n    pass` : reference.code,
-          entry_point,
-        ),
+        solutions: [{ language: "python", code, label: "correct" }],
+        validator,
       };
     },
   ),

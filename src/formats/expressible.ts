@@ -58,15 +58,6 @@ export function noteLostRules(problem: Problem, context: WriteContext, ...rules:
   }
 }
 
-/** The statement, with the stub or the function's name where it lacks them, since the tests call that name. */
-export function taskText({ statement = "", prompt = "", entry_point, language = "python" }: Problem): string {
-  const stub = prompt.trim() && `\`\`\`${language}\n${prompt.replace(/^\s*\n/, "").trimEnd()}\n\`\`\``;
-  if (stub && (!statement.trim() || statement.trim() === prompt.trim())) return `Complete this code.\n\n${stub}`;
-  if (stub && !statement.includes(prompt.trim())) return `${statement}\n\n${stub}`;
-  const unnamed = entry_point && !statement.split(/[^\p{L}\p{N}_$]+/u).includes(entry_point);
-  return unnamed ? `${statement}\n\nName the function \`${entry_point}\`.`.trimStart() : statement;
-}
-
 /** For formats whose ids are numbers. */
 export function numericId(id: string): Value {
   return /^(?:0|[1-9]\d{0,14})$/.test(id) ? Number(id) : id;

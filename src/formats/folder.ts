@@ -14,7 +14,8 @@ function folderName(id: string): string {
 }
 
 function programFiles(role: string, program: Program | undefined): [string, string][] {
-  return program ? [[`${role}.${PROFILES[program.language].extension}`, program.code]] : [];
+  if (!program) return [];
+  return [...Object.entries(program.files ?? {}), [`${role}.${PROFILES[program.language].extension}`, program.code]];
 }
 
 /** A folder a problem, with `001.in` and `001.ans` for each test, as contest judges keep them. */
@@ -26,18 +27,19 @@ export const folder: Format = {
       const { id, statement, compare, time_limit_ms, memory_limit_mb, checker, validator } = problem;
       const tests = stdioOf({ ...problem, checker: undefined });
       const width = Math.max(3, String(tests.length).length);
+      const nameAt = (at: number): string => String(at + 1).padStart(width, "0");
+      const shown = tests.flatMap((test, at) => (test.public ? nameAt(at) : []));
+      const conventions = { checker_convention: checker?.convention, validator_convention: validator?.convention };
+      const settings = { id, compare, time_limit_ms, memory_limit_mb, public: shown, ...conventions };
       const files: [string, string][] = [
-        ["problem.json", `${JSON.stringify({ id, compare, time_limit_ms, memory_limit_mb }, null, 2)}\n`],
+        ["problem.json", `${JSON.stringify(settings, null, 2)}\n`],
         ["statement.txt", statement ?? ""],
         ...programFiles("checker", checker),
         ...programFiles("validator", validator),
-        ...tests.flatMap(({ input, output }, at): [string, string][] => {
-          const name = String(at + 1).padStart(width, "0");
-          return [
-            [`${name}.in`, input],
-            [`${name}.ans`, output],
-          ];
-        }),
+        ...tests.flatMap(({ input, output }, at): [string, string][] => [
+          [`${nameAt(at)}.in`, input],
+          [`${nameAt(at)}.ans`, output],
+        ]),
       ];
       return Object.fromEntries(files.map(([name, text]) => [`${folderName(id)}/${name}`, text]));
     },

@@ -6,7 +6,7 @@ import { invalid, type Row } from "./containers/row.js";
 import { definedNames, entryPointOf } from "./entry-point.js";
 import type { Format } from "./format.js";
 import { pairsOf, stdioTests } from "./input-output.js";
-import { fromPythonDict } from "./python-dict.js";
+import { fromPythonDict } from "./python-source.js";
 
 const columns = z.object({
   question_id: idColumn.optional(),
@@ -34,34 +34,37 @@ async function judgeTests(text: string): Promise<StdioTest[]> {
 
 export const kodcode: Format = {
   name: "kodcode",
-  reader: columnReader(
-    columns,
-    (row) => hasColumns(row, "question") && ("test" in row || "test_code" in row),
-    async ({ question_id, question, solution, test, test_code }, context, row) => {
-      const script = test ?? test_code;
-      if (script === undefined) throw invalid("test: missing (or test_code)");
-      if (/^\s*\{/.test(script)) {
-        const solutions = solutionIn("python", solution, "correct", context);
-        return { id: question_id, statement: question, tests: await judgeTests(script), solutions };
-      }
-      const entry = entryPointOf([script], solution);
-      const attempts = [...new Set(attemptsIn(row))].filter((code) => code !== solution);
-      const fitting = attempts.filter((code) => !entry || definedNames(code).has(entry));
-      context.leaveOut("attempts that name the function otherwise", attempts.length - fitting.length);
-      // In the "complete" style the question is a stub that ends with its docstring.
-      const isStub =
-        entry && definedNames(question).has(entry) && /^(?:def|from|import|class) [\s\S]*"""\s*$/.test(question);
-      return {
-        id: question_id,
-        statement: question,
-        entry_point: entry,
-        prompt: isStub ? question : undefined,
-        tests: [{ script }],
-        solutions: [
-          ...solutionIn("python", solution, "correct", context),
-          ...fitting.flatMap((code) => solutionIn("python", code, undefined, context)),
-        ],
-      };
-    },
-  ),
+  reader: {
+    repeats: ["trials"],
+    ...columnReader(
+      columns,
+      (row) => hasColumns(row, "question") && ("test" in row || "test_code" in row),
+      async ({ question_id, question, solution, test, test_code }, context, row) => {
+        const script = test ?? test_code;
+        if (script === undefined) throw invalid("test: missing (or test_code)");
+        if (/^\s*\{/.test(script)) {
+          const solutions = solutionIn("python", solution, "correct", context);
+          return { id: question_id, statement: question, tests: await judgeTests(script), solutions };
+        }
+        const entry = entryPointOf([script], solution);
+        const attempts = [...new Set(attemptsIn(row))].filter((code) => code !== solution);
+        const fitting = attempts.filter((code) => !entry || definedNames(code).has(entry));
+        context.leaveOut("attempts that name the function otherwise", attempts.length - fitting.length);
+        // In the "complete" style the question is a stub that ends with its docstring.
+        const isStub =
+          entry && definedNames(question).has(entry) && /^(?:def|from|import|class) [\s\S]*"""\s*$/.test(question);
+        return {
+          id: question_id,
+          statement: question,
+          entry_point: entry,
+          prompt: isStub ? question : undefined,
+          tests: [{ script }],
+          solutions: [
+            ...solutionIn("python", solution, "correct", context),
+            ...fitting.flatMap((code) => solutionIn("python", code, undefined, context)),
+          ],
+        };
+      },
+    ),
+  },
 };

@@ -36,30 +36,33 @@ function textsOf(row: Row): { statement?: string; starter?: string } {
 
 export const leetcodedataset: Format = {
   name: "leetcodedataset",
-  reader: columnReader(
-    columns,
-    (row) =>
-      hasColumns(row, "test", "entry_point") &&
-      !("canonical_solution" in row) &&
-      ("problem_description" in row || "query" in row),
-    (given, context, row) => {
-      const { statement, starter = "" } = textsOf(row);
-      const entryPoint = given.entry_point.split(".").at(-1) as string;
-      const script = checkScript(given.test, "candidate");
-      const helpers = helpersUsedBy(script, given.prompt);
-      const reply = extractCode(given.response ?? "", { language: "python", entryPoint });
-      return {
-        id: given.task_id,
-        statement: given.problem_description || statement,
-        entry_point: entryPoint,
-        prompt: [helpers, starter].filter(Boolean).join("\n\n\n") || undefined,
-        tests: [{ script }],
-        solutions: [
-          ...solutionIn("python", given.completion, "correct", context),
-          ...solutionIn("python", reply, undefined, context),
-        ],
-        extra: starter ? { starter_code: starter } : undefined,
-      };
-    },
-  ),
+  reader: {
+    repeats: ["query", "input_output", "meta", "starter_code"],
+    ...columnReader(
+      columns,
+      (row) =>
+        hasColumns(row, "test", "entry_point") &&
+        !("canonical_solution" in row) &&
+        ("problem_description" in row || "query" in row),
+      (given, context, row) => {
+        const { statement, starter = "" } = textsOf(row);
+        const entryPoint = given.entry_point.split(".").at(-1) as string;
+        const script = checkScript(given.test, "candidate");
+        const helpers = helpersUsedBy(script, given.prompt);
+        const reply = extractCode(given.response ?? "", { language: "python", entryPoint });
+        return {
+          id: given.task_id,
+          statement: given.problem_description || statement,
+          entry_point: entryPoint,
+          prompt: [helpers, starter].filter(Boolean).join("\n\n\n") || undefined,
+          tests: [{ script }],
+          solutions: [
+            ...solutionIn("python", given.completion, "correct", context),
+            ...solutionIn("python", reply, undefined, context),
+          ],
+          extra: starter ? { starter_code: starter } : undefined,
+        };
+      },
+    ),
+  },
 };

@@ -1,8 +1,10 @@
 import { z } from "zod";
+import type { Test } from "../domain/test.js";
 import { columnReader, hasColumns, idColumn, jsonColumn } from "./columns.js";
 import { invalid } from "./containers/row.js";
 import type { Format } from "./format.js";
-import { callTests, stdioTests } from "./input-output.js";
+import { callTests, type Pair, stdioTests } from "./input-output.js";
+import { asPublic } from "./readings/mark-examples.js";
 
 const cases = jsonColumn(
   z.array(z.object({ input: z.string(), output: z.string(), testtype: z.string().nullish() })).optional(),
@@ -26,14 +28,17 @@ export const livecodebench: Format = {
       const name = row.metadata?.func_name || undefined;
       const fields = ["public_test_cases", "private_test_cases"] as const;
       const problem = { id: row.question_id, statement: row.question_content };
+      const read = (tests: (pairs: Pair[], field: string) => Test[]): Test[] => [
+        ...asPublic(tests(row.public_test_cases ?? [], "public_test_cases")),
+        ...tests(row.private_test_cases ?? [], "private_test_cases"),
+      ];
       if (!name) {
         if (fields.some((field) => row[field]?.some(({ testtype }) => testtype === "functional"))) {
           throw invalid("metadata.func_name: missing, and the tests are functional");
         }
-        return { ...problem, tests: fields.flatMap((field) => stdioTests(row[field] ?? [], field)) };
+        return { ...problem, tests: read(stdioTests) };
       }
-      const tests = fields.flatMap((field) => callTests(row[field] ?? [], field));
-      return { ...problem, entry_point: name, prompt: row.starter_code || undefined, tests };
+      return { ...problem, entry_point: name, prompt: row.starter_code || undefined, tests: read(callTests) };
     },
   ),
 };

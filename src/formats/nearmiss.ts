@@ -3,7 +3,7 @@ import { type ParseOptions, stringifyJson, VALUE_KEYS } from "../domain/json.js"
 import { inlineProblemSchema } from "../domain/problem.js";
 import { solutionSchema } from "../domain/program.js";
 import { testSchema } from "../domain/test.js";
-import { columnReader, fieldsOf, idColumn, jsonColumn, solutionIn } from "./columns.js";
+import { columnReader, fieldsOf, idColumn, jsonColumn, numberColumn, solutionIn } from "./columns.js";
 import type { Row } from "./containers/row.js";
 import type { Format, ReadContext } from "./format.js";
 
@@ -26,6 +26,8 @@ const givenSolution = solutionSchema.extend({ language: z.string().optional(), c
 
 const columns = inlineProblemSchema.extend({
   id: idColumn.optional(),
+  time_limit_ms: numberColumn.pipe(shape.time_limit_ms.unwrap()).optional(),
+  memory_limit_mb: numberColumn.pipe(shape.memory_limit_mb.unwrap()).optional(),
   tests: jsonColumn(z.array(z.preprocess(withoutNulls, testSchema)), NEARMISS_JSON),
   solutions: nested(z.array(z.preprocess(withoutNulls, givenSolution))),
   compare: nested(shape.compare),

@@ -6,7 +6,7 @@ import { columnReader, hasColumns, idColumn, solutionIn } from "./columns.js";
 import type { Row } from "./containers/row.js";
 import type { Format } from "./format.js";
 import { problemFromGroundTruth } from "./ground-truth.js";
-import { fromPythonDict } from "./python-dict.js";
+import { fromPythonDict } from "./python-source.js";
 import { verificationInfoOf } from "./write-ground-truth.js";
 
 const columns = z.object({
@@ -20,23 +20,29 @@ const columns = z.object({
 
 export const openR1: Format = {
   name: "open-r1",
-  reader: columnReader(
-    columns,
-    (row) => hasColumns(row, "verification_info"),
-    async (given, context, row) => {
-      const info = await fromPythonDict(given.verification_info, "verification_info");
-      const prompt = chatColumn.safeParse(row.prompt ?? row.question).data;
-      const statement = given.problem_statement ?? given.problem ?? statementIn(prompt);
-      const problem = problemFromGroundTruth(info, "verification_info", statement);
-      const language = problem.language ?? "python";
-      const reference = extractCode(given.gold_standard_solution ?? "", { language, entryPoint: problem.entry_point });
-      return {
-        ...problem,
-        id: given.problem_id ?? given.id,
-        solutions: solutionIn(language, reference, "correct", context),
-      };
-    },
-  ),
+  reader: {
+    repeats: ["prompt", "question"],
+    ...columnReader(
+      columns,
+      (row) => hasColumns(row, "verification_info"),
+      async (given, context, row) => {
+        const info = await fromPythonDict(given.verification_info, "verification_info");
+        const prompt = chatColumn.safeParse(row.prompt ?? row.question).data;
+        const statement = given.problem_statement ?? given.problem ?? statementIn(prompt);
+        const problem = problemFromGroundTruth(info, "verification_info", statement);
+        const language = problem.language ?? "python";
+        const reference = extractCode(given.gold_standard_solution ?? "", {
+          language,
+          entryPoint: problem.entry_point,
+        });
+        return {
+          ...problem,
+          id: given.problem_id ?? given.id,
+          solutions: solutionIn(language, reference, "correct", context),
+        };
+      },
+    ),
+  },
   writer: {
     trainer: true,
     write(problem, context) {

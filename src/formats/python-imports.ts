@@ -13,11 +13,12 @@ const NAMES: Record<string, string> = {
   math: "ceil comb factorial floor gcd inf isclose isqrt log log2 sqrt",
 };
 
-/** The code, led by the imports that it leaves out, so that plain Python runs it. */
-export function withImports(code: string): string {
+/** The code, led by the imports that it leaves out, so that plain Python runs it. Names in `taken` are the solution's. */
+export function withImports(code: string, taken: string[] = []): string {
   const bare = code.replace(STRING_OR_COMMENT, '""');
   const lacks = (name: string, use: string): boolean =>
     bare.includes(name) &&
+    !taken.includes(name) &&
     new RegExp(`(?<![\\w.])${name}\\b${use}`).test(bare) &&
     !new RegExp(
       `\\b(?:import|def|class|for|as|lambda)\\b[^\\n:]*\\b${name}\\b(?![.[])|\\b${name}\\b[\\w, ]*=(?!=)`,

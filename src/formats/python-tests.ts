@@ -1,16 +1,20 @@
 import { isPython } from "../domain/languages/index.js";
 import { isStdio, type Problem } from "../domain/problem.js";
+import type { Solution } from "../domain/program.js";
 import { isOverlongInt, MAX_INT_DIGITS, pythonArguments, pythonLiteral } from "../domain/python-literal.js";
 import type { CallTest } from "../domain/test.js";
-import { contains, toNumber, type View, view } from "../domain/value.js";
+import { contains, toNumber, type Value, type View, view } from "../domain/value.js";
 import { DEFAULT_CALL_TOLERANCE } from "../grade/compare-values.js";
+import { definedName } from "../grade/definitions.js";
 import { withPrompt } from "../grade/prompt.js";
 import { definedNames, STRING_OR_COMMENT } from "./entry-point.js";
 import { refuseChecker } from "./expressible.js";
-import { Inexpressible } from "./format.js";
+import { Inexpressible, type WriteContext } from "./format.js";
 import { withImports } from "./python-imports.js";
 
 // A suite as code that plain Python runs after the solution, with the verdicts that nearmiss would give.
+
+const SOLUTION_IMPORT = /^([ \t]*)from solution import (\([^)]*\)|.*)\n?/gm;
 
 /** How Python code reaches the entry point. */
 export function calleeOf({ entry_point, prompt, solutions }: Problem): string | undefined {
@@ -20,13 +24,33 @@ export function calleeOf({ entry_point, prompt, solutions }: Problem): string | 
   return entry_point && isMethod && entry_point !== "Solution" ? `Solution().${entry_point}` : entry_point;
 }
 
-/** The first Python reference, with the imports that nearmiss would have lent it. */
-export function referenceOf(problem: Problem): string | undefined {
-  const reference = problem.solutions.find(({ label, language }) => label === "correct" && isPython(language));
-  if (!reference) return undefined;
-  return withImports(
-    reference.code.startsWith(problem.prompt ?? "") ? reference.code : withPrompt(reference, problem).code,
+function pythonReferences({ solutions }: Problem): Solution[] {
+  return solutions.filter(({ label, language }) => label === "correct" && isPython(language));
+}
+
+/** The first Python references, with the imports that nearmiss would have lent them. */
+export function referencesOf(problem: Problem, most: number): string[] {
+  return pythonReferences(problem)
+    .slice(0, most)
+    .map((reference) =>
+      withImports(
+        reference.code.startsWith(problem.prompt ?? "") ? reference.code : withPrompt(reference, problem).code,
+      ),
+    );
+}
+
+/** The names that the tests expect of a solution, which no import may stand in for. */
+export function solutionNames(problem: Problem): string[] {
+  const imported = problem.tests.flatMap((test) =>
+    "script" in test
+      ? [...test.script.matchAll(SOLUTION_IMPORT)].flatMap((match) => match[2]?.match(/\w+/g) ?? [])
+      : [],
   );
+  const lines = pythonReferences(problem)[0]?.code.split("\n") ?? [];
+  const defined = lines.flatMap(
+    (line) => (/^(?:async def|def|class) /.test(line) && definedName(line, "python")) || [],
+  );
+  return [...new Set([problem.entry_point ?? [], imported, defined].flat())];
 }
 
 /** The prompt's imports and helpers, if some script uses one of those helpers. */
@@ -56,11 +80,16 @@ function isUnwritable(seen: View): boolean {
   return seen.kind === "object" || isOverlongInt(seen);
 }
 
-function assertOf({ args, kwargs, expected, match }: CallTest, callee: string, givenTolerance?: number): string {
-  if (contains([args, expected, Object.values(kwargs ?? {})], isUnwritable)) {
+function refuseUnwritable(value: Value): void {
+  if (contains(value, isUnwritable)) {
     throw new Inexpressible(`a value has no Python literal, such as an integer of over ${MAX_INT_DIGITS} digits`);
   }
-  const call = `${callee}(${pythonArguments(args, kwargs)})`;
+}
+
+/** An assert that the expression `call` gives a test's answer. */
+export function assertAnswer(call: string, test: CallTest, givenTolerance?: number): string {
+  const { args, kwargs, expected, match } = test;
+  refuseUnwritable([args, expected, Object.values(kwargs ?? {})]);
   const literal = pythonLiteral(expected);
   const tolerance = match === "python" ? 0 : (givenTolerance ?? DEFAULT_CALL_TOLERANCE);
   const inexact = contains(expected, (seen) => seen.kind === "float" && (tolerance > 0 || Number.isNaN(seen.value)));
@@ -91,7 +120,7 @@ function withoutCheck(script: string): string {
 /** The solution is no module here: its names are simply in scope. */
 function withoutSolutionModule(script: string): string {
   return script
-    .replace(/^([ \t]*)from solution import (\([^)]*\)|.*)\n?/gm, (_, indent: string, names: string) => {
+    .replace(SOLUTION_IMPORT, (_, indent: string, names: string) => {
       const aliases = [...names.matchAll(/(\w+) +as +(\w+)/g)].map(([, name, alias]) => `${alias} = ${name}`);
       return aliases.length > 0 || indent ? `${indent}${aliases.join("; ") || "pass"}\n` : "";
     })
@@ -100,10 +129,10 @@ function withoutSolutionModule(script: string): string {
     });
 }
 
-function scriptOf(given: string, entryPoint: string | undefined, callee: string | undefined): string {
+function scriptOf(given: string, entryPoint: string | undefined, callee: string | undefined, taken: string[]): string {
   if (given.includes('__import__("pytest").main('))
     throw new Inexpressible("a test needs pytest's fixtures or parameters");
-  const script = withImports(withoutSolutionModule(withoutCheck(given)).trim());
+  const script = withImports(withoutSolutionModule(withoutCheck(given)).trim(), taken);
   if (!callee) return script;
   const bound = callee.startsWith("Solution()") && !script.includes("Solution(") ? `${entryPoint} = ${callee}\n` : "";
   const mentions = (name: string): boolean =>
@@ -123,18 +152,21 @@ export function pythonTests(problem: Problem, callee: string | undefined): strin
   refuseChecker(problem);
   if (isStdio(problem)) throw new Inexpressible("the format holds only call and script tests");
   if (!isPython(problem.language)) throw new Inexpressible("the format holds only Python tests");
+  const taken = solutionNames(problem);
+  const assertOf = (test: CallTest): string =>
+    assertAnswer(`${callee}(${pythonArguments(test.args, test.kwargs)})`, test, problem.compare?.float_tolerance);
   return problem.tests.map((test) =>
-    "script" in test
-      ? scriptOf(test.script, problem.entry_point, callee)
-      : assertOf(test as CallTest, callee ?? "", problem.compare?.float_tolerance),
+    "script" in test ? scriptOf(test.script, problem.entry_point, callee, taken) : assertOf(test as CallTest),
   );
 }
 
 /** The same for formats with no place for set-up, so each script brings the helpers. */
-export function standaloneTests(problem: Problem): string[] {
+export function standaloneTests(problem: Problem, context: WriteContext): string[] {
   const helpers = helpersOf(problem);
   const names = [...definedNames(helpers)];
-  return pythonTests(problem, calleeOf(problem)).map((code) =>
+  const tests = pythonTests(problem, calleeOf(problem)).map((code) =>
     names.some((name) => code.includes(name)) ? `${helpers}\n\n${code}` : code,
   );
+  context.wrote({ setup: "", tests });
+  return tests;
 }

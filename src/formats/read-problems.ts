@@ -1,29 +1,29 @@
 import { NearmissError } from "../domain/errors.js";
 import type { Problem } from "../domain/problem.js";
+import { prepareProblem } from "../grade/prepare-problem.js";
 import { checkProblem } from "./check-problem.js";
-import { parseRow } from "./columns.js";
-import { groupAppsFolders, readAppsFolder } from "./containers/read-apps-folder.js";
 import { readRows } from "./containers/read-rows.js";
-import { invalid, type Source, type SourceRow } from "./containers/row.js";
-import { listSources } from "./containers/sources.js";
-import { detectFormat, nearestFormat, type Readable, readableFormat } from "./detect.js";
-import type { ReadContext } from "./format.js";
+import type { Source } from "./containers/row.js";
+import type { ReadContext, ReadSettings } from "./format.js";
+import { findPackages } from "./packages/find-packages.js";
+import { type ReadRow, type RowOptions, rowReader } from "./read-row.js";
+import { askReference } from "./readings/ask-reference.js";
+import { withInPlaceAnswers } from "./readings/in-place.js";
+import { markExamples } from "./readings/mark-examples.js";
+import { withNodeHelpers } from "./readings/node-helpers.js";
 
-export interface ReadOptions extends Omit<ReadContext, "leaveOut" | "adjust"> {
-  /** Default: detected for each file, from its first row that any format recognises. */
-  format?: string;
-}
+export interface ReadOptions extends ReadSettings, RowOptions {}
 
 /** Something in a row that could not be used as it was. */
 export interface Remark {
-  kind: "left_out" | "adjusted";
+  kind: "left_out" | "adjusted" | "unused";
   what: string;
   count: number;
 }
 
 export type ReadResult = { place: string } & (
   | { problem: Problem; format: string; remarks: Remark[] }
-  | { error: string }
+  | { error: string; tooLarge?: boolean }
 );
 
 /** Whether an error is the row's fault. Any other, such as a missing Python, ends the import. */
@@ -31,57 +31,53 @@ export function isBadRow(error: unknown): error is NearmissError {
   return error instanceof NearmissError && ["invalid_input", "bad_request", "too_large"].includes(error.code);
 }
 
-async function* readFile(rows: AsyncIterable<SourceRow>, options: ReadOptions): AsyncGenerator<ReadResult> {
-  let known: Readable | undefined = options.format ? readableFormat(options.format) : undefined;
+/** The problem ready to store, with what its source left unsaid found out. Our own format leaves nothing unsaid. */
+async function finish({ problem, format, marks }: ReadRow, context: ReadContext): Promise<Problem> {
+  if (format === "nearmiss") return prepareProblem(problem);
+  const prepared = await prepareProblem(withNodeHelpers(await askReference(problem, context)));
+  const answered = await withInPlaceAnswers(prepared, context);
+  const settled = answered === prepared ? prepared : await prepareProblem(answered);
+  if (marks?.length !== settled.tests.length) return markExamples(settled);
+  const tests = settled.tests.map(({ public: _, ...test }, at) => (marks[at] ? { ...test, public: true } : test));
+  return { ...settled, tests };
+}
 
-  async function read(given: SourceRow): Promise<ReadResult> {
-    const remarks: Remark[] = [];
-    const context: ReadContext = {
-      ...options,
-      leaveOut(what, count = 1) {
-        if (count > 0) remarks.push({ kind: "left_out", what, count });
-      },
-      adjust: (what) => remarks.push({ kind: "adjusted", what, count: 1 }),
-    };
-    const parsedAs = known?.reader.json;
-    let row = parseRow(given, parsedAs);
-    known ??= detectFormat(row);
-    const { name, reader } = known ?? nearestFormat(row);
-    if (reader.json !== parsedAs) row = parseRow(given, reader.json);
-    // The container's generators hold on to `given`, and a large row's text should not outlive its parsing.
-    if ("json" in given) given.json = "";
-    return {
-      place: given.place,
-      problem: checkProblem(await reader.read(row, context), context),
-      format: name,
-      remarks,
-    };
-  }
-
-  for await (const given of rows) {
-    yield await read(given).catch((error: unknown) => {
-      if (!isBadRow(error)) throw error;
-      return { place: given.place, error: error.message };
-    });
+async function attempt(
+  place: string,
+  settings: ReadSettings,
+  read: (context: ReadContext) => Promise<ReadRow>,
+): Promise<ReadResult> {
+  const remarks: Remark[] = [];
+  const context: ReadContext = {
+    ...settings,
+    leaveOut(what, count = 1) {
+      if (count > 0) remarks.push({ kind: "left_out", what, count });
+    },
+    adjust: (what) => remarks.push({ kind: "adjusted", what, count: 1 }),
+    unused: (what) => remarks.push({ kind: "unused", what, count: 1 }),
+  };
+  try {
+    const row = await read(context);
+    return { place, problem: await finish(row, context), format: row.format, remarks };
+  } catch (error) {
+    if (!isBadRow(error)) throw error;
+    return { place, error: error.message, ...(error.code === "too_large" && { tooLarge: true }) };
   }
 }
 
-/** Each row of the files as a problem that is not yet prepared, or as the reason why it is none. */
+/** Each package and row of the files as a problem that is ready to grade, or as the reason why it is none. */
 export async function* streamProblems(sources: Source[], options: ReadOptions = {}): AsyncGenerator<ReadResult> {
-  const { folders, others } = groupAppsFolders(sources);
-  async function* folderRows(): AsyncGenerator<SourceRow> {
-    for (const folder of folders) yield readAppsFolder(folder);
+  const { packages, others } = findPackages(sources);
+  for (const { format, files } of packages) {
+    yield await attempt(files.name, options, async (context) => ({
+      problem: checkProblem(await format.read(files, context), context),
+      format: format.name,
+    }));
   }
-  yield* readFile(folderRows(), options);
-  for (const source of others) yield* readFile(readRows(source), options);
-}
-
-/** All the problems of a file or folder, in memory and not yet prepared. The first bad row is an error. */
-export async function readProblems(path: string, options: ReadOptions = {}): Promise<Problem[]> {
-  const problems: Problem[] = [];
-  for await (const result of streamProblems(await listSources(path), options)) {
-    if ("error" in result) throw invalid(`${result.place}: ${result.error}`);
-    problems.push(result.problem);
+  for (const source of others) {
+    const read = rowReader(options);
+    for await (const given of readRows(source)) {
+      yield await attempt(given.place, options, (context) => read(given, context));
+    }
   }
-  return problems;
 }

@@ -10,18 +10,21 @@ const columns = z.object({ problem_id: idColumn.optional(), ground_truth: valueS
 
 export const trl: Format = {
   name: "trl",
-  reader: columnReader(
-    columns,
-    (row) => hasColumns(row, "ground_truth"),
-    ({ problem_id, ground_truth }, _context, row) => ({
-      ...problemFromGroundTruth(
-        ground_truth,
-        "ground_truth",
-        statementIn(chatColumn.safeParse(row.prompt ?? row.messages).data),
-      ),
-      id: problem_id,
-    }),
-  ),
+  reader: {
+    repeats: ["prompt", "messages"],
+    ...columnReader(
+      columns,
+      (row) => hasColumns(row, "ground_truth"),
+      ({ problem_id, ground_truth }, _context, row) => ({
+        ...problemFromGroundTruth(
+          ground_truth,
+          "ground_truth",
+          statementIn(chatColumn.safeParse(row.prompt ?? row.messages).data),
+        ),
+        id: problem_id,
+      }),
+    ),
+  },
   writer: {
     trainer: true,
     write: (problem, context) => ({

@@ -17,7 +17,7 @@ function callTexts(calls: CallTest[]): Carried {
   return { kind: "calls", inputs, outputs: calls.map(({ expected }) => plainJson(expected)) };
 }
 
-function carried(problem: Problem): Carried {
+function carried(problem: Problem, context: WriteContext): Carried {
   try {
     if (isStdio(problem)) {
       const tests = stdioOf(problem);
@@ -25,7 +25,7 @@ function carried(problem: Problem): Carried {
     }
     const calls = jsonCalls(problem);
     const fit = calls?.every((test) => isExact(test) && test.args.length > 0);
-    return calls && fit ? callTexts(calls) : { kind: "asserts", asserts: standaloneTests(problem) };
+    return calls && fit ? callTexts(calls) : { kind: "asserts", asserts: standaloneTests(problem, context) };
   } catch (error) {
     throw error instanceof Inexpressible ? new Inexpressible(`${error.message} (use --carry reference)`) : error;
   }
@@ -39,19 +39,21 @@ function settingsOf(problem: Problem, tests: Carried, context: WriteContext): Ro
   if (compare) context.caveat("only nearmiss reads the comparison rules (tolerance, case, whitespace)");
   if (time_limit_ms || memory_limit_mb) context.caveat("only nearmiss reads the time and memory limits");
   const others = problem.tests.map((test) => ("args" in test && test.also) || []);
+  const shown = problem.tests.flatMap((test, at) => (test.public ? at : []));
   const settings = Object.entries({
     ...{ entry_point, prompt, language, memory_limit_mb },
     // A row that is silent on these two is judged more leniently than the suite.
     time_limit_ms: time_limit_ms ?? DEFAULT_TIME_MS,
     compare: compare ?? (expectsDecimals(problem.tests) ? "{}" : undefined),
     also: tests.kind === "calls" && others.flat().length > 0 ? plainJson(others) : undefined,
+    public: shown.length > 0 ? shown : undefined,
   });
   return Object.fromEntries(settings.flatMap(([key, value]) => (value === undefined ? [] : [[key, value]])));
 }
 
 /** verl's `ground_truth`, as JSON text. */
 export function groundTruthOf(problem: Problem, context: WriteContext): string {
-  const tests = carried(problem);
+  const tests = carried(problem, context);
   const settings = settingsOf(problem, tests, context);
   if (tests.kind === "asserts") return plainJson({ assert_case: tests.asserts, ...settings });
   const name: Row = tests.kind === "calls" ? { fn_name: problem.entry_point ?? "" } : {};
@@ -60,7 +62,7 @@ export function groundTruthOf(problem: Problem, context: WriteContext): string {
 
 /** open-r1's `verification_info`. */
 export function verificationInfoOf(problem: Problem, context: WriteContext): Row {
-  const tests = carried(problem);
+  const tests = carried(problem, context);
   if (tests.kind !== "stdio") context.caveat("open-r1's own reward runs only stdio tests: grade these with nearmiss");
   const test_cases: Row[] =
     tests.kind === "asserts"

@@ -2,7 +2,7 @@ import type { Problem } from "../domain/problem.js";
 import { contains } from "../domain/value.js";
 import { invalid, type Row } from "./containers/row.js";
 import { type Format, Inexpressible, type WriteContext, type Writer } from "./format.js";
-import { EXPORT_FORMATS } from "./names.js";
+import { EXPORT_FORMATS, PUBLIC_COLUMN } from "./names.js";
 import { FORMATS } from "./registry.js";
 
 export type Writable = Format & { writer: Writer };
@@ -15,19 +15,23 @@ export function writableFormat(name: string): Writable {
 
 /** The source's other columns, less those that this format would read as something else. */
 function otherColumns({ reader, writer }: Writable, problem: Problem, row: Row): Row {
-  if (writer.lossless || writer.files) return {};
+  if (writer.lossless || writer.files || writer.pairs) return {};
   const free = ([name]: [string, unknown]): boolean => !(name in row) && !reader?.columns.includes(name);
   return Object.fromEntries(Object.entries(problem.extra ?? {}).filter(free));
 }
 
-/** A problem as a row of the format. Throws `Inexpressible` if it cannot be one. */
-export function writeProblem(format: Writable, problem: Problem, context: WriteContext): Row {
-  const own = format.writer.write(problem, context);
-  const row = { ...own, ...otherColumns(format, problem, own) };
+/** A problem as rows of the format, which is one as a rule. Throws `Inexpressible` if it cannot be any. */
+export function writeProblem(format: Writable, problem: Problem, context: WriteContext): Row[] {
+  const marks: Row = format.writer.needsPublicColumn
+    ? { [PUBLIC_COLUMN]: problem.tests.map((test) => test.public ?? false) }
+    : {};
+  const rows = [format.writer.write(problem, context)]
+    .flat()
+    .map((own) => ({ ...own, ...otherColumns(format, problem, own), ...marks }));
   // JSON escapes half a surrogate pair; UTF-8 cannot hold one.
   const raw = context.typed || format.writer.files;
-  if (raw && contains(row, (seen) => seen.kind === "str" && /\p{Cs}/u.test(seen.value))) {
+  if (raw && contains(rows, (seen) => seen.kind === "str" && /\p{Cs}/u.test(seen.value))) {
     throw new Inexpressible("some text is not valid Unicode, which only JSON can hold");
   }
-  return row;
+  return rows;
 }

@@ -1,15 +1,17 @@
-import type { Container } from "../formats/containers/container.js";
+import { z } from "zod";
+import { CONTAINERS } from "../formats/containers/container.js";
 
-export interface ExportReport {
-  dataset: string;
-  format: string;
-  container: Container;
-  problems: number;
-  tests: number;
-  /** How many problems each filter left out. */
-  filtered: Record<string, number>;
-  /** The ids of the problems that the format cannot express, by reason. */
-  left_out: Record<string, string[]>;
-  /** The ids of the problems that were written but will grade otherwise, by reason. */
-  caveats: Record<string, string[]>;
-}
+const idsByReason = z.record(z.string(), z.array(z.string()));
+
+export const exportReportSchema = z.object({
+  dataset: z.string(),
+  format: z.string(),
+  container: z.enum(CONTAINERS),
+  problems: z.int(),
+  rows: z.int().describe("More than the problems only where a problem gives several pairs"),
+  tests: z.int(),
+  filtered: z.record(z.string(), z.int()).describe("How many problems each filter left out"),
+  left_out: idsByReason.describe("The problems that may give a wrong reward, or that the format cannot express"),
+  caveats: idsByReason.describe("The problems that were written but will grade otherwise"),
+});
+export type ExportReport = z.infer<typeof exportReportSchema>;

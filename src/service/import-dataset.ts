@@ -1,18 +1,21 @@
 import { basename } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { z } from "zod";
 import { NearmissError } from "../domain/errors.js";
 import { LIMITS } from "../domain/limits.js";
 import { isStdio, type Suite } from "../domain/problem.js";
 import { readText } from "../formats/containers/decode.js";
 import { readRows } from "../formats/containers/read-rows.js";
 import { invalid, type Source, type SourceRow } from "../formats/containers/row.js";
+import { findPackages } from "../formats/packages/find-packages.js";
 import { isBadRow, type Remark, streamProblems } from "../formats/read-problems.js";
 import { parseSolutionRow } from "../formats/read-solutions.js";
+import { parseColumnMap } from "../formats/table.js";
+import { hasStatement } from "../formats/task-text.js";
 import { programOf } from "../grade/grade-solution.js";
-import { prepareProblem } from "../grade/prepare-problem.js";
 import { type Stage, importDataset as storeImport } from "../store/import.js";
 import { readProblem } from "../store/problems.js";
+import { checkSample, ReferenceSample } from "./check-references.js";
+import type { ImportReport } from "./import-report.js";
 import type { Service } from "./service.js";
 import { withTightHeap } from "./tight-heap.js";
 
@@ -23,6 +26,10 @@ export interface ImportRequest {
   /** The user's `testlib.h`. */
   testlib?: Source;
   format?: string;
+  /** Texts such as `statement=body`. */
+  columns?: string[];
+  /** How many problems to run a reference on afterwards. */
+  check?: number;
   skipInvalid?: boolean;
   skipGenerated?: boolean;
   /** Where the data comes from, for the dataset card. Default: the files' names. */
@@ -31,28 +38,8 @@ export interface ImportRequest {
   onProgress?(rows: number): void;
 }
 
-export const importReportSchema = z.object({
-  dataset: z.string(),
-  /** Problems, by the format that they were read as. */
-  formats: z.record(z.string(), z.int()),
-  problems: z.int(),
-  tests: z.int(),
-  solutions: z.int(),
-  added: z.int(),
-  updated: z.int(),
-  unchanged: z.int(),
-  new_versions: z.int(),
-  /** Counts of what the rows offered and could not be used. */
-  left_out: z.record(z.string(), z.int()),
-  /** Counts of what had to be changed to be used. */
-  adjusted: z.record(z.string(), z.int()),
-  skipped: z.int(),
-  /** The first 10,000 of the skipped rows. */
-  skipped_rows: z.array(z.object({ place: z.string(), error: z.string() })),
-});
-export type ImportReport = z.infer<typeof importReportSchema>;
-
 const MAX_LISTED_ROWS = 10_000;
+const MAX_LISTED_IDS = 100;
 const MAX_ERROR_LENGTH = 400;
 const TURN_MS = 20;
 
@@ -64,8 +51,11 @@ function outlineOf(suite: Suite): Suite {
 }
 
 function sourceName({ problems = [], solutions = [] }: ImportRequest): string {
-  const names = [...new Set([...problems, ...solutions].map(({ name }) => basename(name)))];
-  return names.slice(0, 5).join(", ") + (names.length > 5 ? ` and ${names.length - 5} more files` : "");
+  const { packages, others } = findPackages(problems);
+  const names = [
+    ...new Set([...packages.map(({ files }) => files), ...others, ...solutions].map(({ name }) => basename(name))),
+  ];
+  return names.slice(0, 5).join(", ") + (names.length > 5 ? ` and ${names.length - 5} more` : "");
 }
 
 async function readTestlib(source: Source | undefined): Promise<string | undefined> {
@@ -78,7 +68,9 @@ async function readTestlib(source: Source | undefined): Promise<string | undefin
 class ImportRun {
   readonly counts = { problems: 0, tests: 0, skipped: 0 };
   readonly formats: Record<string, number> = {};
-  readonly remarks: Record<Remark["kind"], Record<string, number>> = { left_out: {}, adjusted: {} };
+  readonly remarks: Record<Remark["kind"], Record<string, number>> = { left_out: {}, adjusted: {}, unused: {} };
+  readonly noStatement: ImportReport["no_statement"] = { count: 0, ids: [] };
+  readonly sample: ReferenceSample;
   readonly skippedRows: ImportReport["skipped_rows"] = [];
   readonly #service: Service;
   readonly #request: ImportRequest;
@@ -89,22 +81,26 @@ class ImportRun {
   constructor(service: Service, request: ImportRequest) {
     this.#service = service;
     this.#request = request;
+    this.sample = new ReferenceSample(request.check ?? 0);
   }
 
   async fill(stage: Stage): Promise<void> {
-    const { problems = [], solutions = [], format, skipGenerated } = this.#request;
+    const { problems = [], solutions = [], format, columns = [], skipGenerated } = this.#request;
     const options = {
       format,
+      columns: parseColumnMap(columns),
       skipGenerated,
       sandbox: this.#service.sandbox,
       testlib: await readTestlib(this.#request.testlib),
     };
     for await (const read of streamProblems(problems, options)) {
       await this.#take(read.place, async () => {
-        if ("error" in read) throw invalid(read.error);
-        const problem = await prepareProblem(read.problem);
+        if ("error" in read) throw new NearmissError(read.tooLarge ? "too_large" : "invalid_input", read.error);
+        const { problem } = read;
         if ((await stage.addProblem(problem)) === "duplicate") return this.#leaveOut("repeated rows");
         if (solutions.length > 0) this.#outlines.set(problem.id, outlineOf(problem));
+        if (!hasStatement(problem) && ++this.noStatement.count <= MAX_LISTED_IDS) this.noStatement.ids.push(problem.id);
+        this.sample.offer(problem.id, problem.solutions);
         this.counts.problems++;
         this.counts.tests += problem.tests.length;
         this.formats[read.format] = (this.formats[read.format] ?? 0) + 1;
@@ -172,7 +168,9 @@ class ImportRun {
     if ("unrunnable" in row) return this.#leaveOut(`solutions in ${row.unrunnable.slice(0, 40)}`);
     const program = programOf(await this.#outline(row.problem_id), row);
     if (!program) return this.#leaveOut("completions with no code");
-    await stage.addSolution(row.problem_id, row.label ? { ...program, label: row.label } : program);
+    const solution = row.label ? { ...program, label: row.label } : program;
+    await stage.addSolution(row.problem_id, solution);
+    this.sample.offer(row.problem_id, [solution]);
   }
 }
 
@@ -183,5 +181,10 @@ export async function importDataset(service: Service, request: ImportRequest): P
     throw new NearmissError("bad_request", "give a file of problems or of solutions");
   const run = new ImportRun(service, request);
   const stored = await withTightHeap(() => storeImport(service.store, dataset, { source }, (stage) => run.fill(stage)));
-  return { dataset, formats: run.formats, ...run.counts, ...stored, ...run.remarks, skipped_rows: run.skippedRows };
+  return {
+    ...{ dataset, formats: run.formats, ...run.counts, ...stored, ...run.remarks },
+    no_statement: run.noStatement,
+    check: await checkSample(service, dataset, run.sample, request.signal),
+    skipped_rows: run.skippedRows,
+  };
 }

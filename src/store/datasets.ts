@@ -1,5 +1,6 @@
 import { and, asc, count, desc, eq, isNotNull, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { EvolveSettings } from "../domain/evolve-settings.js";
+import { blockingFlags } from "../domain/flags.js";
 import { releaseAbandonedImports } from "./blobs.js";
 import { datasets, imports, problems, reports } from "./schema.js";
 import type { Connection, Store } from "./store.js";
@@ -13,6 +14,12 @@ function countWhere(condition: SQL): SQL<number> {
   return sql`count(${problems.key}) filter (where ${condition})`.mapWith(Number);
 }
 
+export function hasFlagAmong(kinds: string[]): SQL {
+  return sql`(${problems.flags} && ${sql.param(kinds)}::text[])`;
+}
+
+export const IS_FLAGGED = hasFlagAmong(blockingFlags());
+
 const TOTALS = {
   problems: count(problems.key),
   solutions: total(sql`${problems.solution_count} + ${problems.attached_count}`),
@@ -20,7 +27,7 @@ const TOTALS = {
   tests_after: total(problems.tests_after),
   evolved: countWhere(isNotNull(problems.outcome)),
   hardened: countWhere(eq(problems.outcome, "hardened")),
-  flagged: countWhere(sql`cardinality(${problems.flags}) > 0`),
+  flagged: countWhere(IS_FLAGGED),
   faults: total(problems.faults),
   faults_caught: total(problems.faults_caught),
   wrong: total(problems.wrong),

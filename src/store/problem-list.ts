@@ -1,7 +1,7 @@
 import { and, asc, eq, gte, ilike, isNotNull, isNull, lte, not, or, type SQL, sql } from "drizzle-orm";
 import type { EvolveReport, Flag } from "../domain/evolve-report.js";
 import type { EvolveSettings } from "../domain/evolve-settings.js";
-import { findDataset } from "./datasets.js";
+import { findDataset, hasFlagAmong, IS_FLAGGED } from "./datasets.js";
 import { escapeText, problems, reports } from "./schema.js";
 import type { Connection } from "./store.js";
 import { unknownProblem } from "./suites.js";
@@ -50,6 +50,8 @@ export interface ProblemFilter {
   /** Whether it has any flag. */
   flagged?: boolean;
   flag?: string;
+  /** Any one of these. */
+  flags?: string[];
   /** Of the rollouts that the server has graded. */
   solved?: "always" | "never";
   min_pass_rate?: number;
@@ -97,7 +99,8 @@ export function matchesFilter(datasetKey: number, filter: ProblemFilter): SQL | 
       kind === "not_evolved" ? isNull(problems.outcome) : sql`${problems.outcome} = ${kind}`,
     ),
     whether(filter.hardened, sql`(${and(isNotNull(problems.outcome), eq(problems.outcome, "hardened"))})`),
-    whether(filter.flagged, sql`(cardinality(${problems.flags}) > 0)`),
+    whether(filter.flagged, IS_FLAGGED),
+    given(filter.flags, hasFlagAmong),
     given(filter.flag, (flag) => sql`${escapeText(flag)} = any(${problems.flags})`),
     given(filter.solved, (how) =>
       and(gte(problems.graded, 1), eq(problems.accepted, how === "never" ? 0 : problems.graded)),

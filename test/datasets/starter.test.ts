@@ -1,12 +1,11 @@
 import { afterAll, expect, test } from "vitest";
 import { packagePath } from "../../src/domain/package-path.js";
-import { readProblems } from "../../src/formats/read-problems.js";
 import { readSolutions } from "../../src/formats/read-solutions.js";
 import { gradeSolution } from "../../src/grade/grade-solution.js";
-import { prepareProblem } from "../../src/grade/prepare-problem.js";
 import { createSandbox } from "../../src/sandbox/create-sandbox.js";
+import { problemsIn } from "../formats/files.js";
 
-const problems = await readProblems(packagePath("datasets/starter.jsonl"));
+const problems = await problemsIn(packagePath("datasets/starter.jsonl"));
 const unseen = await readSolutions(packagePath("datasets/starter-unseen.jsonl"));
 const unseenOf = (id) => unseen.filter((row) => row.problem_id === id);
 
@@ -27,9 +26,8 @@ test("each problem has two right and some wrong solutions on each side, all diff
 test.each(problems.filter(({ language }) => !language))(
   "every solution of $id passes the weak tests, the wrong ones too",
   async (problem) => {
-    const suite = await prepareProblem(problem);
     for (const { code } of [...problem.solutions, ...unseenOf(problem.id)]) {
-      expect((await gradeSolution(sandbox, suite, { code })).verdict, code).toBe("accepted");
+      expect((await gradeSolution(sandbox, problem, { code })).verdict, code).toBe("accepted");
     }
   },
 );

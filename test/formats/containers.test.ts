@@ -9,9 +9,8 @@ import { parseRow } from "../../src/formats/columns.js";
 import { jsonPieces } from "../../src/formats/containers/json-pieces.js";
 import { schemaOf } from "../../src/formats/containers/parquet-types.js";
 import { readRows } from "../../src/formats/containers/read-rows.js";
-import { readProblems } from "../../src/formats/read-problems.js";
 import { readSolutions } from "../../src/formats/read-solutions.js";
-import { folder, readAll, save, saveAs, saveRows } from "./files.js";
+import { folder, problemsIn, readAll, save, saveAs, saveRows } from "./files.js";
 
 const ROWS = [1, 2].map((n) => ({ id: `p${n}`, tests: [{ input: `é😀\0 "}{\\${n}\r\n`, output: "\ud800\u2028" }] }));
 const LINES = ROWS.map((row) => JSON.stringify(row));
@@ -33,7 +32,6 @@ describe("files as people save them", () => {
       "CR alone": LINES.join("\r"),
       "UTF-16": utf16(`\ufeff${JSONL}`),
       "big-endian UTF-16": utf16(`\ufeff${JSONL}`).swap16(),
-      "UTF-16 with no BOM": utf16(JSONL),
       "an array": JSON.stringify(ROWS),
       "a pretty-printed array": `\ufeff${JSON.stringify(ROWS, null, 2)}`,
       "pretty-printed objects": ROWS.map((row) => JSON.stringify(row, null, "\t")).join("\n"),
@@ -42,24 +40,25 @@ describe("files as people save them", () => {
       "gzipped UTF-16": gzipSync(utf16(`\ufeff${JSONL}`)),
     }),
   )("%s", async (_, content) => {
-    expect(await readProblems(save(content))).toEqual(ROWS.map((row) => ({ ...row, solutions: [] })));
+    expect(await problemsIn(save(content))).toEqual(ROWS.map((row) => ({ ...row, solutions: [] })));
   });
 
   test("numeric ids and long integers keep every digit", async () => {
     const row = (id: string) =>
       `{"id":${id},"entry_point":"f","tests":[{"args":[2.0],"expected":${"9".repeat(30)}}]}\n`;
-    const problems = await readProblems(save(row("7") + row("8.0") + row("12345678901234567890")));
+    const problems = await problemsIn(save(row("7") + row("8.0") + row("12345678901234567890")));
     expect(problems.map(({ id }) => id)).toEqual(["7", "8", "12345678901234567890"]);
     expect(problems[0].tests).toEqual([{ args: [{ $float: "2.0" }], expected: { $int: "9".repeat(30) } }]);
   });
 
   test("a data frame's nulls are missing fields", async () => {
     const tests = [{ input: null, args: [], kwargs: null, expected: null, script: null }];
-    const [problem] = await readProblems(
-      saveRows({ id: "a", statement: null, tests, solutions: [{ code: "x", label: null }] }),
+    const [problem] = await problemsIn(
+      saveRows({ id: "a", entry_point: "f", statement: null, tests, solutions: [{ code: "x", label: null }] }),
     );
     expect(problem).toEqual({
       id: "a",
+      entry_point: "f",
       tests: [{ args: [], expected: null }],
       solutions: [{ language: "python", code: "x" }],
     });
@@ -69,7 +68,7 @@ describe("files as people save them", () => {
     save(LINES[1], "shards/part-10.jsonl");
     save(gzipSync(LINES[0]), "shards/part-9.jsonl.gz");
     for (const name of ["README.md", "dataset_info.json", ".cache/x.json"]) save("{}", `shards/${name}`);
-    expect((await readProblems(join(folder, "shards"))).map(({ id }) => id)).toEqual(["p1", "p2"]);
+    expect((await problemsIn(join(folder, "shards"))).map(({ id }) => id)).toEqual(["p1", "p2"]);
   });
 
   test("rows may be longer than a chunk", async () => {
@@ -103,6 +102,7 @@ describe("bad files", () => {
     [`[\n${LINES[0]},\n{"id": "x"}]`, /, line 3, item 2: tests: missing/],
     [`[${LINES[0]},`, /before its list is closed/],
     [Buffer.from('{"id": "caf\xe9"}', "latin1"), /line 1: the text is not UTF-8/],
+    [utf16(JSONL), /: the text is not UTF-8/],
     [gzipSync(JSONL).subarray(0, 40), /gzip data is broken or cut off/],
     [Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0]), /zstd: unpack it first/],
     ["version https://git-lfs.example/spec/v1\n", /Git LFS pointer/],
@@ -113,7 +113,7 @@ describe("bad files", () => {
     ['{"id": "a", "tests": []}', /at least one test/],
     ["7", /must be a JSON object/],
   ])("%#: the error names the cause", async (content, message) => {
-    await expect(readProblems(save(content))).rejects.toThrow(message);
+    await expect(problemsIn(save(content))).rejects.toThrow(message);
   });
 
   test("a broken line costs only itself", async () => {

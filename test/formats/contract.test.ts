@@ -1,13 +1,12 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { isStdio } from "../../src/domain/problem.js";
 import { EXPORT_FORMATS, IMPORT_FORMATS } from "../../src/formats/names.js";
-import { readProblems } from "../../src/formats/read-problems.js";
 import { FORMATS } from "../../src/formats/registry.js";
 import { writableFormat } from "../../src/formats/write-problem.js";
 import { gradeSolution } from "../../src/grade/grade-solution.js";
 import { prepareProblem } from "../../src/grade/prepare-problem.js";
 import { createSandbox } from "../../src/sandbox/create-sandbox.js";
-import { readAll, readOne, rowOf, saveAs } from "./files.js";
+import { problemsIn, readAll, readOne, rowOf, saveAs } from "./files.js";
 import { FUNCTION, PROGRAM, SAMPLES, WRONG_FUNCTION, WRONG_PROGRAM } from "./samples.js";
 
 const sandbox = createSandbox({ workers: 1 });
@@ -81,7 +80,7 @@ describe.each(WRITTEN)("writing %s with %s", (format, kind) => {
       const row = rowOf(format, problem, { typed: container === "parquet" });
       const path = await saveAs(container, [row], writableFormat(format).writer);
       expect((await readAll(path))[0].format).toBe(format);
-      const [again] = await readProblems(path);
+      const [again] = await problemsIn(path);
       expect(again).toMatchObject({ id: "7", extra: { licence: "own" } });
       await expectToGradeDoubling(await prepareProblem(again));
     },

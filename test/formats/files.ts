@@ -48,6 +48,15 @@ export function rowOf(format: string, problem, context = {}) {
     index: 0,
     typed: false,
     caveat() {},
+    wrote() {},
     ...context,
+  })[0];
+}
+
+/** The problems of a file as an import reads them. The first bad row is an error. */
+export async function problemsIn(path: string, options = {}) {
+  return (await readAll(path, options)).map(({ place, error, problem }) => {
+    if (error) throw new Error(`${place}: ${error}`);
+    return problem;
   });
 }

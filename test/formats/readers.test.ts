@@ -3,12 +3,11 @@ import { deflateSync } from "node:zlib";
 import { afterAll, describe, expect, test } from "vitest";
 import { entryPointOf } from "../../src/formats/entry-point.js";
 import { problemFromGroundTruth } from "../../src/formats/ground-truth.js";
-import { readProblems } from "../../src/formats/read-problems.js";
 import { gradeSolution } from "../../src/grade/grade-solution.js";
 import { runValidator } from "../../src/grade/helper-programs.js";
 import { prepareProblem } from "../../src/grade/prepare-problem.js";
 import { createSandbox } from "../../src/sandbox/create-sandbox.js";
-import { folder, readOne, save } from "./files.js";
+import { folder, problemsIn, readOne, save } from "./files.js";
 import { FUNCTION, PROGRAM, pickled, SAMPLES, WRONG_FUNCTION } from "./samples.js";
 
 const sandbox = createSandbox({ workers: 1 });
@@ -60,10 +59,10 @@ describe("APPS", () => {
       save(JSON.stringify([PROGRAM]), `apps/${split}/0000/solutions.json`);
       save('{"difficulty": "easy"}', `apps/${split}/0000/metadata.json`);
     }
-    const problems = await readProblems(join(folder, "apps"));
+    const problems = await problemsIn(join(folder, "apps"));
     expect(problems.map(({ id }) => id)).toEqual(["test/0000", "train/0000"]);
     expect(problems[0]).toMatchObject({ extra: { difficulty: "easy" }, solutions: [{ code: PROGRAM }] });
-    expect((await readProblems(join(folder, "apps/test")))[0].id).toBe("0000");
+    expect((await problemsIn(join(folder, "apps/test")))[0].id).toBe("0000");
   });
 });
 
@@ -99,10 +98,10 @@ test("a testlib checker is kept when the header is given, and reported when it i
   expect(remarks[0].what).toMatch(/--testlib/);
 });
 
-test("EvalPlus's contract is a validator, and inputs that break the reference are counted", async () => {
+test("EvalPlus's contract is a validator, and inputs that break it are counted", async () => {
   const { problem, remarks } = await readChanged("evalplus", { plus_input: [[null]], atol: 0.01 });
   expect(problem).toMatchObject({ tests: [{ args: [2], expected: 4 }], compare: { float_tolerance: 0.01 } });
-  expect(remarks).toMatchObject([{ what: "inputs that the reference does not answer", count: 1 }]);
+  expect(remarks).toMatchObject([{ what: "inputs that the contract refuses", count: 1 }]);
   expect(await runValidator(sandbox, problem.validator, [{ args: [1] }, { args: [-1] }])).toEqual([true, false]);
 });
 

@@ -162,5 +162,60 @@ export const SAMPLES: Record<string, { needs: string; row: Record<string, unknow
       verification_info: { language: "python", test_cases: CASES.map((it) => ({ ...it, type: "stdin_stdout" })) },
     },
   },
+  deepcoder: { needs: "tests", row: { problem: "Double n.", tests: INPUT_OUTPUT, solutions: [PROGRAM] } },
+  "multipl-e": {
+    needs: "prompt",
+    row: {
+      name: "d",
+      language: "py",
+      prompt: STUB,
+      tests: "def check(candidate):\n    assert candidate(2) == 4\n    assert candidate(3) == 6\n\ncheck(double)\n",
+      stop_tokens: ["\ndef"],
+    },
+  },
+  skyrl: {
+    needs: "reward_spec",
+    row: { prompt: [{ role: "user", content: "Double n." }], reward_spec: { ground_truth: JSON.stringify(CASES) } },
+  },
+  "nemo-gym": {
+    needs: "verifier_metadata",
+    row: {
+      responses_create_params: { input: [{ role: "user", content: [{ type: "input_text", text: "Double n." }] }] },
+      verifier_metadata: { unit_tests: JSON.parse(INPUT_OUTPUT) },
+    },
+  },
+  bigcodebench: {
+    needs: "test",
+    row: {
+      task_id: "d",
+      complete_prompt: STUB,
+      instruct_prompt: "Double n.",
+      canonical_solution: "    return 2 * n\n",
+      entry_point: "double",
+      test: `import unittest\nclass TestCases(unittest.TestCase):\n${ASSERTS.map((line, at) => `    def test_${at}(self):\n        ${line}\n`).join("")}`,
+    },
+  },
+  codeforces: {
+    needs: "description",
+    row: { id: "1/A", description: "Double n.", examples: CASES.slice(0, 1), official_tests: CASES, time_limit: 1 },
+  },
+  "codecontests-o": {
+    needs: "corner_cases",
+    row: {
+      name: "d",
+      description: "Double n.",
+      corner_cases: CASES.map(({ input, output }) => ({ input: { stdin: input }, output: { stdout: output } })),
+    },
+  },
+  klear: {
+    needs: "reward",
+    row: {
+      custom_id: "d",
+      question: "Double n.",
+      reward: { ground_truth: { input_output: CASES } },
+      "time-limit": "1",
+    },
+  },
+  table: { needs: "outputs", row: { statement: "Double n.", ...JSON.parse(INPUT_OUTPUT), solutions: PROGRAM } },
   trl: { needs: "ground_truth", row: { problem_id: "d", prompt: "Double n.", ground_truth: JSON.stringify(ASSERTS) } },
 };

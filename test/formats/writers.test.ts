@@ -5,11 +5,10 @@ import { problemSchema } from "../../src/domain/problem.js";
 import { dict, float, int, sequence } from "../../src/domain/value.js";
 import { plainJson } from "../../src/formats/containers/plain-json.js";
 import { problemFromGroundTruth } from "../../src/formats/ground-truth.js";
-import { readProblems } from "../../src/formats/read-problems.js";
 import { gradeSolution } from "../../src/grade/grade-solution.js";
 import { prepareProblem } from "../../src/grade/prepare-problem.js";
 import { createSandbox } from "../../src/sandbox/create-sandbox.js";
-import { rowOf, saveAs } from "./files.js";
+import { problemsIn, rowOf, saveAs } from "./files.js";
 
 const sandbox = createSandbox({ workers: 1 });
 afterAll(() => sandbox.close());
@@ -153,5 +152,5 @@ test.each(["jsonl", "json", "jsonl.gz", "parquet"])("the nearmiss format is loss
     extra: { value },
   }));
   const rows = problems.map((problem) => rowOf("nearmiss", problem, { typed: container === "parquet" }));
-  expect(await readProblems(await saveAs(container, rows, { lossless: true }))).toEqual(problems);
+  expect(await problemsIn(await saveAs(container, rows, { lossless: true }))).toEqual(problems);
 });

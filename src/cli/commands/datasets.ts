@@ -7,6 +7,7 @@ import { count, print, printJson } from "../terminal.js";
 import { type ProblemList, printDataset, printDatasets, printLive, printProblems } from "../views/dataset-views.js";
 import { withClient } from "../with-client.js";
 import { registerAuditCommand } from "./audit.js";
+import { registerCurationCommands } from "./curate.js";
 import { registerEvolveCommand } from "./evolve.js";
 import { registerJobCommands } from "./jobs.js";
 import { registerProblemCommands, showProblem } from "./problems.js";
@@ -52,6 +53,7 @@ async function live(client: Client, dataset: string, { json }: ClientOptions): P
 export function registerDatasetCommands(program: Command): void {
   registerEvolveCommand(program);
   registerAuditCommand(program);
+  registerCurationCommands(program);
 
   defineClientCommand(program, "list [dataset]", {
     summary: "list the datasets, or one dataset's problems",
@@ -63,8 +65,8 @@ export function registerDatasetCommands(program: Command): void {
         ...["hardened", "extended", "pruned", "unchanged", "flagged", "not_evolved"],
       ]),
     )
-    .option("--flagged", "only problems with a flag")
-    .option("--flag <kind>", "only problems with this flag")
+    .option("--flagged", "only problems whose answers evolve could not trust")
+    .option("--flag <kind>", "only problems with this flag or note")
     .addOption(new Option("--solved <how>", "only problems that graded rollouts solve so").choices(["always", "never"]))
     .option("--sort <column>", `${SORTS} (default: import order)`)
     .option("--desc", "sort downwards")

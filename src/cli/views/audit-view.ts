@@ -79,6 +79,15 @@ function printProblems(problems: ProblemAudit[]): void {
   print("* in-sample");
 }
 
+function printReferenceFailures(problems: ProblemAudit[]): void {
+  const rows = problems.flatMap(({ id, reference_failure: failure }) =>
+    failure ? [[id, failure.cause, failure.detail]] : [],
+  );
+  if (rows.length === 0) return;
+  heading(`The references of ${count(rows.length, "problem")} fail`);
+  for (const [id, cause, detail] of rows) print(safeLine(`${id}: ${cause} (${detail})`, 400));
+}
+
 function printUnseen({ unseen, solutions_from }: AuditTotals): void {
   if (unseen.solutions > 0) {
     heading(`On ${count(unseen.solutions, "solution")} that evolve did not see`);
@@ -96,12 +105,13 @@ function printUnseen({ unseen, solutions_from }: AuditTotals): void {
 export function printAudit({ dataset, totals, problems }: Audit): void {
   const { in_sample, tests } = totals;
   printProblems(problems);
+  printReferenceFailures(problems);
   const ofEvolve = [
     ...changeRow("mutation score", in_sample.mutation_score),
     ...changeRow("signatures per test", in_sample.signature_diversity),
   ];
   if (in_sample.solutions + ofEvolve.length > 0) {
-    heading("In-sample: on what evolve saw, so these flatter the suites");
+    heading("In-sample: on what the tests were made from, so these flatter the suites");
     printScores(in_sample, ofEvolve);
   }
   printUnseen(totals);

@@ -1,7 +1,8 @@
-import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
+import { readFile, stat } from "node:fs/promises";
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { invalid, MAX_ROW_BYTES, NOT_UTF8, ROW_TOO_LARGE } from "./row.js";
 
 export type Chunks = AsyncIterable<Buffer>;
@@ -16,9 +17,10 @@ const UNREADABLE: [start: string, advice: string][] = [
   ["PK\x03\x04", "it is a zip archive: unpack it first"],
   ["PAR1", "it is Parquet inside gzip: unpack it first"],
   ["ARROW1", "it is an Arrow file: save it as Parquet or JSONL"],
+  ["{\0", NOT_UTF8],
+  ["[\0", NOT_UTF8],
+  ["\0", NOT_UTF8],
   ["\xff\xff\xff\xff", "it is an Arrow file: save it as Parquet or JSONL"],
-  ["\xff\xfe\0\0", "it is UTF-32: save it as UTF-8"],
-  ["\0\0\xfe\xff", "it is UTF-32: save it as UTF-8"],
   ["version https://git-lfs", "it is a Git LFS pointer, not the data: run git lfs pull"],
 ];
 
@@ -57,14 +59,14 @@ async function* transcode(chunks: Chunks, encoding: string): AsyncGenerator<Buff
     try {
       return Buffer.from(decoder.decode(chunk, { stream: chunk !== undefined }));
     } catch {
-      throw invalid("it starts as UTF-16 but is broken or cut off: save it as UTF-8");
+      throw invalid(`it is marked as ${encoding.toUpperCase()}, but is broken or cut off: save it as UTF-8`);
     }
   }
   for await (const chunk of chunks) yield decode(chunk);
   yield decode();
 }
 
-/** A text file as UTF-8, whether it was saved as that or as UTF-16, plain or gzipped. */
+/** A text file as UTF-8, plain or gzipped. It is taken to be that unless a byte-order mark says otherwise. */
 export async function readUtf8(path: string): Promise<Chunks> {
   const enough = (bytes: Buffer): boolean => bytes.length >= 512;
   let [head, chunks] = await peek(createReadStream(path, { highWaterMark: CHUNK_BYTES }), enough);
@@ -78,21 +80,18 @@ export async function readUtf8(path: string): Promise<Chunks> {
     for await (const _ of chunks) break; // Closes the file.
     throw invalid(advice);
   }
-  if (start.startsWith("\xff\xfe") || (head[0] !== 0 && head[1] === 0)) return transcode(chunks, "utf-16le");
-  if (start.startsWith("\xfe\xff") || (head[0] === 0 && head[1] !== 0)) return transcode(chunks, "utf-16be");
-  return chunks;
+  // Without a mark the bytes pass unchecked, so that a bad one costs only its row.
+  const encoding = getBOMEncoding(head);
+  return encoding ? transcode(chunks, encoding) : chunks;
 }
 
-/** A whole file that is part of one row. */
-export async function readText(path: string): Promise<string> {
-  const parts: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of await readUtf8(path)) {
-    size += chunk.length;
-    if (size > MAX_ROW_BYTES) throw invalid(ROW_TOO_LARGE);
-    parts.push(chunk);
+/** A whole file that is part of one problem. */
+export async function readText(path: string, fatal = true): Promise<string> {
+  if ((await stat(path)).size > MAX_ROW_BYTES) throw invalid(ROW_TOO_LARGE);
+  const bytes = await readFile(path);
+  try {
+    return new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal }).decode(bytes);
+  } catch {
+    throw invalid(NOT_UTF8);
   }
-  const bytes = Buffer.concat(parts);
-  if (!isUtf8(bytes)) throw invalid(NOT_UTF8);
-  return bytes.toString().replace(/^\ufeff/, "");
 }

@@ -14,11 +14,16 @@ async function isParquet(path: string): Promise<boolean> {
   }
 }
 
+/** Nothing in its content tells CSV from broken JSON, so it goes by its name. */
+async function readerOf({ name, path }: Source): Promise<(source: Source) => AsyncGenerator<SourceRow>> {
+  if (await isParquet(path)) return (await import("./read-parquet.js")).readParquet;
+  return /\.[ct]sv(?:\.gz)?$/i.test(name) ? (await import("./read-csv.js")).readCsv : readJson;
+}
+
 /** The rows of one file. A file that cannot be read to its end is an error, since nobody can list what it lost. */
 export async function* readRows(source: Source): AsyncGenerator<SourceRow> {
   try {
-    const read = (await isParquet(source.path)) ? (await import("./read-parquet.js")).readParquet : readJson;
-    yield* read(source);
+    yield* (await readerOf(source))(source);
   } catch (error) {
     if (!(error instanceof NearmissError)) throw error;
     throw invalid(`${source.name}${error.message.startsWith("line ") ? "," : ":"} ${error.message}`);

@@ -12,7 +12,7 @@ import { errorBody, errorBodySchema, streamReply } from "../replies.js";
 import { datasetParams } from "./parameters.js";
 import { auditEventSchema } from "./report-schemas.js";
 
-const JSON_LINES = "application/jsonl";
+export const JSON_LINES = "application/jsonl";
 const WHOLE_BODY = { part: "solutions", name: "upload" } as const;
 
 async function* solutionsOf(sources: Source[]): AsyncGenerator<SolutionRow> {
@@ -31,6 +31,11 @@ async function* linesOf(events: AsyncIterable<unknown>): AsyncGenerator<string> 
   } catch (error) {
     yield `${stringifyJson(errorBody(error))}\n`;
   }
+}
+
+/** A line for each item. An error on the way is the last line. */
+export function linesReply(items: AsyncIterable<unknown>): Response {
+  return streamReply(linesOf(items), { "content-type": JSON_LINES });
 }
 
 export function registerAuditRoute(api: Api): void {
@@ -53,7 +58,7 @@ export function registerAuditRoute(api: Api): void {
         const solutions = sources.length > 0 ? solutionsOf(sources) : undefined;
         const problems = query.problem === undefined ? undefined : [query.problem];
         const events = await auditDataset(api.service, { dataset, solutions, problems, signal });
-        return streamReply(linesOf(events), { "content-type": JSON_LINES });
+        return linesReply(events);
       } finally {
         await scratch.remove();
       }

@@ -4,6 +4,7 @@ import { deleteDataset, describeDataset, listDatasets } from "../../store/datase
 import { listProblems, PROBLEM_SORTS } from "../../store/problem-list.js";
 import type { Api } from "../api.js";
 import { registerAuditRoute } from "./audit.js";
+import { registerCurationRoutes } from "./curate.js";
 import { registerJobRoutes } from "./jobs.js";
 import { datasetParams, pageQuery } from "./parameters.js";
 import { registerProblemRoutes } from "./problems.js";
@@ -72,6 +73,7 @@ export function registerDatasetRoutes(api: Api): void {
     async ({ params }) => ({ suspect_tests: await suspectTests(service, params.dataset) }),
   );
   registerAuditRoute(api);
+  registerCurationRoutes(api);
   registerProblemRoutes(api);
   registerJobRoutes(api);
 }

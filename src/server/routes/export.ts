@@ -4,7 +4,8 @@ import { stringifyJson } from "../../domain/json.js";
 import { datasetNameSchema } from "../../domain/problem-ref.js";
 import { MEDIA_TYPES } from "../../formats/containers/container.js";
 import { packTar } from "../../formats/containers/tar.js";
-import { type Export, exportDataset, exportOptionsSchema } from "../../service/export-dataset.js";
+import { type Export, exportDataset } from "../../service/export/export-dataset.js";
+import { exportOptionsSchema } from "../../service/export/export-options.js";
 import type { Api } from "../api.js";
 import { streamReply } from "../replies.js";
 

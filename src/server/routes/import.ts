@@ -2,7 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { datasetNameSchema } from "../../domain/problem-ref.js";
 import { IMPORT_FORMATS } from "../../formats/names.js";
-import { type ImportReport, importDataset, importReportSchema } from "../../service/import-dataset.js";
+import { importDataset } from "../../service/import-dataset.js";
+import { type ImportReport, importReportSchema } from "../../service/import-report.js";
+import { repeatable } from "../../service/repeatable.js";
 import { createScratchFolder } from "../../service/scratch-folder.js";
 import type { Api } from "../api.js";
 import { receiveFiles } from "../receive-files.js";
@@ -15,6 +17,8 @@ const PROGRESS_MS = 500;
 
 const query = z.object({
   format: z.enum(IMPORT_FORMATS).optional(),
+  column: repeatable.describe("FIELD=COLUMN; may be repeated"),
+  check: z.coerce.number().int().min(0).max(10_000).default(20).describe("How many references to run afterwards"),
   skip_invalid: z.stringbool().default(false),
   skip_generated: z.stringbool().default(false),
   source: z.string().min(1).max(2000).optional(),
@@ -57,6 +61,8 @@ export function registerImportRoute(api: Api): void {
         ...files,
         testlib: files.testlib?.[0],
         format: query.format,
+        columns: query.column,
+        check: query.check,
         skipInvalid: query.skip_invalid,
         skipGenerated: query.skip_generated,
         source: query.source,

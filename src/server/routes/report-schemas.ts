@@ -3,6 +3,7 @@ import { z } from "zod";
 import { evolveReportSchema, flagSchema, outcomeSchema } from "../../domain/evolve-report.js";
 import { evolveSettingsSchema } from "../../domain/evolve-settings.js";
 import type { AuditEvent, AuditTotals } from "../../service/audit/audit-dataset.js";
+import { referenceFailureSchema } from "../../service/check-references.js";
 import type { ReportView } from "../../service/show-problem.js";
 
 export function counts<const Name extends string>(...names: Name[]): Record<Name, z.ZodInt> {
@@ -64,6 +65,7 @@ const problemAudit = figures.extend({
   flags: z.array(flagSchema),
   right_rejected: texts,
   wrong_accepted: texts,
+  reference_failure: referenceFailureSchema.nullable(),
   error: z.string().nullable(),
 });
 

@@ -4,6 +4,7 @@ import { saveDatasetAudit, saveProblemAudit } from "../../store/audits.js";
 import { datasetStamp, findDataset } from "../../store/datasets.js";
 import { demandProblems, listProblems } from "../../store/problem-list.js";
 import { type StoredProblem, streamProblems } from "../../store/problems.js";
+import { inOrder } from "../in-order.js";
 import type { Service } from "../service.js";
 import { auditProblem, type Figures, type LabelledSubmission, type ProblemAudit } from "./audit-problem.js";
 import { sumOf } from "./rate.js";
@@ -105,19 +106,10 @@ async function* auditEvents(
     const stamp = await datasetStamp(store, key);
     const { total } = await listProblems(store, dataset, { ids, limit: 1 });
     const audits: ProblemAudit[] = [];
-    const underWay: Promise<ProblemAudit>[] = [];
-    const next = async (): Promise<AuditEvent> => {
-      const problem = await (underWay.shift() as Promise<ProblemAudit>);
-      return { done: audits.push(problem), total, problem };
-    };
-    for await (const stored of streamProblems(store, dataset, { ids })) {
+    for await (const problem of inOrder(streamProblems(store, dataset, { ids }), 2 * sandbox.stats().workers, audit)) {
       signal.throwIfAborted();
-      underWay.push(audit(stored));
-      // Its fault is thrown when its turn comes.
-      underWay.at(-1)?.catch(() => {});
-      if (underWay.length > 2 * sandbox.stats().workers) yield await next();
+      yield { done: audits.push(problem), total, problem };
     }
-    while (underWay.length > 0) yield await next();
     const totals = totalsOf(audits, spool !== undefined);
     const failure = audits.find(({ error }) => error !== null)?.error;
     if (failure && totals.unseen.solutions + totals.in_sample.solutions === 0) {

@@ -9,6 +9,7 @@ import { testId } from "../../store/curation.js";
 import type { StoredProblem } from "../../store/problems.js";
 import { listReports } from "../../store/reports.js";
 import { readSuite, resolveSuite } from "../../store/suites.js";
+import { type ReferenceFailure, referenceFailure } from "../check-references.js";
 import { testsMissingFrom } from "../diff-versions.js";
 import type { Service } from "../service.js";
 import { showReport } from "../show-problem.js";
@@ -40,12 +41,18 @@ export interface ProblemAudit extends Figures {
   /** Ids of the right solutions that the new suite rejects, and of the wrong ones that it accepts. */
   right_rejected: string[];
   wrong_accepted: string[];
+  /** Where it has references, and none passes the latest suite. */
+  reference_failure: ReferenceFailure | null;
   /** Why its solutions could not be graded. */
   error: string | null;
 }
 
-/** Faults of one problem, which leave the others to be audited. */
-const PROBLEM_FAULTS: ErrorCode[] = ["checker_failed", "invalid_input", "too_large", "toolchain_missing"];
+const PROBLEM_FAULTS: ErrorCode[] = ["checker_failed", "invalid_input", "not_found", "too_large", "toolchain_missing"];
+
+/** Whether an error is one problem's, and leaves the work on the others to go on. */
+export function isFaultOfProblem(error: unknown): error is NearmissError {
+  return error instanceof NearmissError && PROBLEM_FAULTS.includes(error.code);
+}
 
 function isAccepted(results: TestResult[]): boolean {
   return results.every(({ verdict }) => verdict === "accepted");
@@ -117,7 +124,9 @@ export async function auditProblem(
   const first = reports[0]?.report;
   const lastRun = reports.at(-1);
   const last = lastRun?.version === version ? lastRun.report : (await showReport(service, ref, version))?.report;
-  const seen = new Set(reports.flatMap((run) => run.seen));
+  const references = problem.solutions.filter(({ label }) => label === "correct").map(solutionId);
+  // Before any evolve, a problem's first reference is as a rule where its answers came from.
+  const seen = new Set(reports.length > 0 ? reports.flatMap((run) => run.seen) : references.slice(0, 1));
 
   let graded: Awaited<ReturnType<typeof gradeAll>> = [];
   let error: string | null = null;
@@ -129,9 +138,11 @@ export async function auditProblem(
       signal,
     );
   } catch (fault) {
-    if (!(fault instanceof NearmissError) || !PROBLEM_FAULTS.includes(fault.code)) throw fault;
+    if (!isFaultOfProblem(fault)) throw fault;
     error = fault.message;
   }
+  const onePasses = graded.some(({ id, after }) => after && references.includes(id));
+  const failure = onePasses ? undefined : await referenceFailure(service.sandbox, problem, signal);
   const rounds = Math.max(0, ...roundsOf(suites));
   const scores = (wasSeen: boolean): Scores =>
     scoresOf(
@@ -166,6 +177,7 @@ export async function auditProblem(
     },
     right_rejected: idsOf("correct", false),
     wrong_accepted: idsOf("wrong", true),
+    reference_failure: failure ?? null,
     error,
   };
 }

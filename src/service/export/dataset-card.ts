@@ -1,9 +1,9 @@
-import { VERSION } from "../domain/version.js";
-import type { DatasetDescription } from "../store/datasets.js";
-import type { AuditTotals } from "./audit/audit-dataset.js";
-import type { Rate } from "./audit/rate.js";
-import type { Scores } from "./audit/scores.js";
-import type { ExportReport } from "./export-report.js";
+import { VERSION } from "../../domain/version.js";
+import type { DatasetDescription } from "../../store/datasets.js";
+import type { AuditTotals } from "../audit/audit-dataset.js";
+import type { Rate } from "../audit/rate.js";
+import type { Change, Scores } from "../audit/scores.js";
+import type { ExportReport } from "../export-report.js";
 
 /** Users' text as a code span, which Markdown shows as it is. JSON's escapes keep it on one line of one cell. */
 function code(text: string): string {
@@ -42,34 +42,38 @@ function evolveSection({
   ];
 }
 
-function scoreRows(on: string, { right_kept, wrong_caught, pass_at_1 }: Scores): string[][] {
-  const figures = { "Wrong solutions caught": wrong_caught, "Right solutions kept": right_kept, "Pass@1": pass_at_1 };
-  return Object.entries(figures)
-    .filter(([, { after }]) => after.total > 0)
-    .map(([name, { before, after }]) => [name, on, share(before), share(after)]);
+function scoreTable({ right_kept, wrong_caught, pass_at_1 }: Partial<Scores>, mutants?: Change<Rate>): string[] {
+  const figures = {
+    "Right solutions kept": right_kept,
+    "Wrong solutions caught": wrong_caught,
+    "Pass@1": pass_at_1,
+    "Mutants caught": mutants,
+  };
+  const rows = Object.entries(figures).flatMap(([name, rates]) =>
+    rates?.after.total ? [[name, share(rates.before), share(rates.after)]] : [],
+  );
+  return rows.length > 0 ? [table(["Figure", "Before", "After"], rows)] : [];
 }
 
+/** In-sample, the right solutions are those whose answers the tests hold, so how many are kept is never given. */
 function auditSection(description: DatasetDescription): string[] {
   const audit = description.audit as AuditTotals | null;
-  if (audit) {
-    const { before, after } = audit.in_sample.mutation_score;
-    const rows = [
-      ...scoreRows("unseen solutions", audit.unseen),
-      ...scoreRows("in-sample", audit.in_sample),
-      ["Mutants caught", "in-sample", share(before), share(after)],
-    ];
-    return [
-      `The whole dataset's latest suites, audited on ${audit.created_at.slice(0, 10)}. In-sample figures flatter a suite.`,
-      table(["Figure", "Measured on", "Before", "After"], rows),
-    ];
-  }
-  const { wrong, wrong_caught, right, right_kept, in_sample } = description;
-  const missing = "No audit covers the latest suites: run `nearmiss audit`, and export again.";
-  if (wrong + right === 0) return [missing];
-  const [caught, kept] = [share({ count: wrong_caught, total: wrong }), share({ count: right_kept, total: right })];
+  if (!audit) return ["No audit covers the latest suites: run `nearmiss audit`, and export again."];
+  const unseen = scoreTable(audit.unseen);
+  const inSample = scoreTable({ wrong_caught: audit.in_sample.wrong_caught }, audit.in_sample.mutation_score);
+  const audited = `The whole dataset's latest suites were audited on ${audit.created_at.slice(0, 10)}`;
   return [
-    missing,
-    `Last known${in_sample ? ", in-sample" : ""}: wrong solutions caught ${caught}, right solutions kept ${kept}.`,
+    unseen.length > 0
+      ? `${audited}, on solutions that played no part in making them.`
+      : `${audited}, but on no unseen solution, so nothing is known of how they treat new code. Give the audit \`--solutions\`.`,
+    ...unseen,
+    ...(inSample.length > 0
+      ? [
+          "### In-sample",
+          "Evolve chose its tests to catch these very faults, so these figures flatter the suites.",
+          ...inSample,
+        ]
+      : []),
   ];
 }
 
@@ -82,7 +86,7 @@ function listSection(title: string, lists: Record<string, string[]>): string[] {
 
 /** The Markdown that goes beside an export: where its rows came from, how they were hardened, and what was left out. */
 export function datasetCard(description: DatasetDescription, options: object, report: ExportReport): string {
-  const filtered = Object.entries(report.filtered);
+  const filtered = Object.entries(report.filtered).map(([reason, count]) => [code(reason), count]);
   const blocks = [
     `# ${code(description.name)}`,
     `${report.problems} problems with ${report.tests} tests, exported by nearmiss ${VERSION}.`,
@@ -94,12 +98,12 @@ export function datasetCard(description: DatasetDescription, options: object, re
         ["Export settings", pairs(options)],
       ],
     ),
-    "## Hardening",
-    ...evolveSection(description),
     "## Audit",
     ...auditSection(description),
+    "## Hardening",
+    ...evolveSection(description),
     ...(filtered.length > 0 ? ["## Filtered out", table(["Reason", "Problems"], filtered)] : []),
-    ...listSection("Left out, since the format cannot express them", report.left_out),
+    ...listSection("Left out", report.left_out),
     ...listSection("Written, with a difference", report.caveats),
   ];
   return `${blocks.join("\n\n")}\n`;

@@ -1,15 +1,16 @@
+import { isPython } from "../domain/languages/index.js";
 import type { Solution } from "../domain/program.js";
 import { type Node, withSyntaxTree } from "../grade/syntax.js";
-import { solutionIn } from "./columns.js";
 import type { ReadContext } from "./format.js";
 
-// APPS calls all its solutions Python, and rewrote them for a harness that runs a program as the body of a function.
+// APPS, and the datasets made from it, call both versions Python. It also rewrote its solutions for a harness that
+// runs a program as the body of a function.
 
 const OLD_BUILTIN = /(?<![\w.])(raw_input|xrange)\(/;
 /** Code with none of these needs no parsing. */
 const SIGNS = /\bprint[ \t]+[^\s(=,).]|\bprint["']|\b(?:raw_input|xrange|nonlocal)\b|\breturn[ \t]*(?:$|[#;])/m;
 
-function isPython2(root: Node, code: string): boolean {
+function hasOldSyntax(root: Node, code: string): boolean {
   if (root.descendantsOfType("print_statement").length > 0) return true;
   const builtin = OLD_BUILTIN.exec(code)?.[1];
   // Code for both versions defines the old name, or tests for it.
@@ -51,15 +52,24 @@ function asProgram(root: Node, code: string): string {
   }, code);
 }
 
-export async function appsSolutions(codes: string[], context: ReadContext): Promise<Solution[]> {
+export async function isPython2({ language, code }: Solution): Promise<boolean> {
+  if (!isPython(language) || !SIGNS.test(code)) return false;
+  return withSyntaxTree("python", code, (root) => hasOldSyntax(root, code));
+}
+
+/** The solutions less those in Python 2, and with APPS's rewrite undone. */
+export async function pythonSolutions(given: Solution[], context: ReadContext): Promise<Solution[]> {
   const solutions: Solution[] = [];
-  for (const code of codes) {
-    const program = SIGNS.test(code)
-      ? await withSyntaxTree("python", code, (root) => (isPython2(root, code) ? undefined : asProgram(root, code)))
-      : code;
-    if (program !== undefined && program !== code)
+  for (const solution of given) {
+    const { language, code: text } = solution;
+    const code =
+      isPython(language) && SIGNS.test(text)
+        ? await withSyntaxTree("python", text, (root) => (hasOldSyntax(root, text) ? undefined : asProgram(root, text)))
+        : text;
+    if (code === undefined) context.leaveOut("solutions in Python 2");
+    else solutions.push({ ...solution, code });
+    if (code !== undefined && code !== text)
       context.adjust("solutions whose top-level return or nonlocal was restored");
-    solutions.push(...solutionIn(program === undefined ? "Python 2" : "python", program ?? code, "correct", context));
   }
   return solutions;
 }

@@ -1,0 +1,33 @@
+import type { Value } from "../domain/value.js";
+import { pythonValue } from "../grade/scripts/literals.js";
+import { parseScript } from "../grade/scripts/tree.js";
+import { withSyntaxTree } from "../grade/syntax.js";
+import { invalid } from "./containers/row.js";
+
+// Values that datasets keep as Python source. It is parsed, never run.
+
+/** Undefined for text that is no literal. */
+export async function readLiteral(text: string): Promise<Value | undefined> {
+  const root = await parseScript("python", text.trim()).catch(() => undefined);
+  const literal = root?.parts[0]?.parts[0];
+  return literal && pythonValue(literal);
+}
+
+/** Some datasets store a dict, or a list of them, as Python prints it. Any other value is left as it is. */
+export async function fromPythonDict(value: Value, field: string): Promise<Value> {
+  if (typeof value !== "string" || !/^\s*(?:\[\s*)?[[{]\s*'/.test(value)) return value;
+  const parsed = await readLiteral(value);
+  if (parsed === undefined) throw invalid(`${field}: neither JSON nor a Python literal`);
+  return parsed;
+}
+
+/** The arguments of each call of a function in some code, where they are literals. */
+export async function literalCalls(code: string, name: string): Promise<Value[][]> {
+  const lists = await withSyntaxTree("python", code, (root) =>
+    root
+      .descendantsOfType("call")
+      .filter((call) => call.childForFieldName("function")?.text === name)
+      .map((call) => `[${call.childForFieldName("arguments")?.text.slice(1, -1)}]`),
+  );
+  return (await Promise.all(lists.map(readLiteral))).filter((args) => Array.isArray(args));
+}
