@@ -43,10 +43,7 @@ function on({ query }: Connection): { db: PgBoss.Db } {
   return { db: { executeSql: async (text, values = []) => ({ rows: await query(text, values, "object") }) } };
 }
 
-/** Processes that create a queue at the same time can deadlock, so they take turns. */
-async function createQueues(tx: Transaction): Promise<void> {
-  await tx.db.execute(sql`select pg_advisory_xact_lock(${INSTALL_LOCK}::bigint)`);
-  const boss = new PgBoss({ ...on(tx), schema: SCHEMA });
+async function createQueues(boss: PgBoss): Promise<void> {
   const names = (await boss.getQueues()).map(({ name }) => name);
   if (names.includes(PROBLEMS)) return;
   // Another release's queues have other terms. They can go, since workers refill the queue from the jobs' items.
@@ -54,6 +51,17 @@ async function createQueues(tx: Transaction): Promise<void> {
   for (const name of names) await boss.deleteQueue(name);
   await boss.createQueue(GIVEN_UP);
   await boss.createQueue(PROBLEMS, { name: PROBLEMS, retryDelay: 1, deadLetter: GIVEN_UP });
+}
+
+/** Processes that install pg-boss or create a queue at the same time can fail or deadlock, so they take turns. */
+async function install(connection: Connection): Promise<void> {
+  await connection.query(`select pg_advisory_lock(${INSTALL_LOCK})`, [], "array");
+  try {
+    const boss = new PgBoss({ ...on(connection), schema: SCHEMA, supervise: false, schedule: false });
+    await createQueues(await boss.start());
+  } finally {
+    await connection.query(`select pg_advisory_unlock(${INSTALL_LOCK})`, [], "array");
+  }
 }
 
 /** Above that of every job that could be fetched now, since a job that fails waits for a second. */
@@ -67,12 +75,8 @@ async function topPriority({ db }: Transaction): Promise<number> {
 /** `onError` hears of faults in pg-boss's upkeep, which it tries again by itself. */
 export async function openQueue(store: Store, onError: (error: Error) => void = () => {}): Promise<Queue> {
   const boss = new PgBoss({ ...on(store), schema: SCHEMA, schedule: false, maintenanceIntervalSeconds: RENEW_SECONDS });
-  const close = (): Promise<void> => boss.stop({ graceful: false });
+  await store.reserve(install);
   await boss.on("error", onError).start();
-  await store.transaction(createQueues).catch(async (error: unknown) => {
-    await close();
-    throw error;
-  });
 
   const queueJob = ({ itemId, attempt }: Attempt, priority: number): PgBoss.JobInsert => ({
     id: itemId,
@@ -123,6 +127,6 @@ export async function openQueue(store: Store, onError: (error: Error) => void = 
       return job?.data.itemId;
     },
     remove,
-    close,
+    close: () => boss.stop({ graceful: false }),
   };
 }

@@ -37,6 +37,8 @@ export interface Store extends Connection {
   owner: number;
   /** All or nothing. `work` must be short, and must use only its transaction: the embedded database has one connection. */
   transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result>;
+  /** Lends `work` one connection with no transaction on it. The same rules hold. */
+  reserve<Result>(work: (connection: Connection) => Promise<Result>): Promise<Result>;
   /** Each returns the function that stops listening. With no `id`, any job may have changed. */
   onChange(listener: (change: Change) => void): () => void;
   onJob(listener: (id?: number) => void): () => void;
@@ -84,15 +86,13 @@ function connectionOf(raw: Query): Connection {
   return { db, query };
 }
 
-function queryThrough(driver: Driver): Query {
+/** pg-boss sends a whole transaction as one text. If that fails, it must not stay open on the connection. */
+function rollingBack(query: Query): Query {
   return (text, params, rows) =>
-    driver.reserve((query) =>
-      query(text, params, rows).catch(async (error) => {
-        // pg-boss sends a whole transaction as one text. If that fails, it must not stay open on the connection.
-        if (/^\s*begin\b/i.test(text)) await query("rollback", [], "array");
-        throw error;
-      }),
-    );
+    query(text, params, rows).catch(async (error) => {
+      if (/^\s*begin\b/i.test(text)) await query("rollback", [], "array");
+      throw error;
+    });
 }
 
 async function openDriver({ home, databaseUrl }: StoreOptions, session: Session): Promise<Driver> {
@@ -163,12 +163,13 @@ export async function openStore(options: StoreOptions): Promise<Store> {
     await driver.close();
     throw error;
   }
-  const query = queryThrough(driver);
+  const query: Query = (...statement) => driver.reserve((raw) => rollingBack(raw)(...statement));
   return {
     ...connectionOf(query),
     kind: options.databaseUrl ? "postgres" : "embedded",
     owner,
     transaction,
+    reserve: (work) => driver.reserve((raw) => work(connectionOf(rollingBack(raw)))),
     onChange: (listener) => listen("change", listener),
     onJob: (listener) => listen("job", listener),
     ping: async () => void (await query("select 1", [], "array")),
