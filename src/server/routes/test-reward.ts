@@ -16,7 +16,7 @@ compare a call on literals with a literal. The answer may be left out, to train 
 is illegal, and is not an error.
 
 A test is legal if the problem's validator accepts its input, or without one, if what evolve read of the input allows \
-it. Up to three references must give one answer, and an input unlike the given ones needs at least two. Without a \
+it. The references must also give it one answer in good time, as they must for a test that evolve adds. Without a \
 validator, legality is a guess that a policy can learn to exploit, so attach one before training on this reward.
 
 The survivors are at most 200 faults of the last evolve, and solutions labelled wrong, that pass the whole suite.
