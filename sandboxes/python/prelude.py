@@ -5,9 +5,15 @@ from __future__ import annotations
 import builtins
 import sys
 from collections.abc import Iterable
+from importlib.machinery import PathFinder
 from typing import Any
 
 from . import nodes
+
+if not PathFinder.find_spec("sortedcontainers"):
+    from . import sorted_containers
+
+    sys.modules["sortedcontainers"] = sorted_containers
 
 # As with `from ... import *` in this order: a later module wins a name. Builtins win over all.
 _STARRED = ["string", "re", "collections", "heapq", "bisect", "copy", "math", "random", "itertools", "functools"]

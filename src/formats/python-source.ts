@@ -21,7 +21,7 @@ export async function fromPythonDict(value: Value, field: string): Promise<Value
   return parsed;
 }
 
-/** The arguments of each call of a function in some code, where they are literals. */
+/** The arguments of each call of a function, where they are literals. An imaginary number is read as a real one. */
 export async function literalCalls(code: string, name: string): Promise<Value[][]> {
   const lists = await withSyntaxTree("python", code, (root) =>
     root
@@ -29,5 +29,7 @@ export async function literalCalls(code: string, name: string): Promise<Value[][
       .filter((call) => call.childForFieldName("function")?.text === name)
       .map((call) => `[${call.childForFieldName("arguments")?.text.slice(1, -1)}]`),
   );
-  return (await Promise.all(lists.map(readLiteral))).filter((args) => Array.isArray(args));
+  return (await Promise.all(lists.map((list) => readLiteral(list.replace(/(?<=\d)j\b/gi, ""))))).filter((args) =>
+    Array.isArray(args),
+  );
 }

@@ -7,13 +7,14 @@ import { STRING_OR_COMMENT } from "../entry-point.js";
 // brackets, since statements punctuate in every way.
 
 const ATOM = /-?\d+(?:\.\d+)?|[\p{L}_][\p{L}\p{N}_]*|[[\]#*+/]/gu;
+const PARAMETER = /\b[a-z_]\w{0,40} *=(?![=>])/g;
 const NAME_OR_STRING = new RegExp(`${STRING_OR_COMMENT.source}|(?<![\\w.])[A-Za-z_][\\w.]*`, "g");
-/** The most words between two values: a parameter's name, or a heading such as "Sample Output 1". */
+/** The most words between two values: a heading such as "Sample Output 1". */
 const MAX_GAP = 5;
 
 /** Its atoms, each with a space before it. */
 function atomsOf(text: string): string {
-  const atoms = text.toLowerCase().match(ATOM) ?? [];
+  const atoms = text.toLowerCase().replace(PARAMETER, " ").match(ATOM) ?? [];
   return atoms.map((atom) => ` ${atom === "null" ? "none" : atom.replace(/\.0+$/, "")}`).join("");
 }
 
@@ -40,7 +41,7 @@ function follows(text: string, from: number, [piece, ...rest]: string[], gap: Re
 
 const STDIO_GAP = /^\D* output(?: #)?(?: \d\d?)?(?: [a-z]+)?$/;
 const STDIO_LEAD = /^(?: #)?(?: \d\d?)?(?: [a-z]+)?$/;
-const CALL_GAP = /^[^\d[\]]*$|^ [a-z_]+\d$/;
+const CALL_GAP = /^(?: (?:output|returns?|should|must|will|be|is|gives|equals|expected|result|answer|the|and|#))*$/;
 
 /** Marks the tests that the statement shows as public. */
 export function markExamples(problem: Problem): Problem {
