@@ -6,6 +6,7 @@ import { testSchema, valueSchema } from "../domain/test.js";
 import type { Value } from "../domain/value.js";
 import { extractCode } from "../grade/extract-code.js";
 import { fieldsOf, jsonColumn, solutionIn } from "./columns.js";
+import type { Row } from "./containers/row.js";
 import { definedNames } from "./entry-point.js";
 import type { Draft, ReadContext } from "./format.js";
 import { problemFromGroundTruth } from "./ground-truth.js";
@@ -24,6 +25,9 @@ export interface Task {
   reference?: string;
 }
 
+const INPUT_NAMES = ["input", "stdin", "in"];
+const OUTPUT_NAMES = ["output", "stdout", "out", "expected", "expected_output", "answer"];
+
 function isScript(value: Value): value is string {
   return typeof value === "string" && !/^\s*[[{"]/.test(value) && /\b(?:assert\w*|expect)\b/.test(value);
 }
@@ -39,21 +43,40 @@ function methodIn(starter = ""): string | undefined {
   return body === undefined ? undefined : [...definedNames(body)].find((name) => !name.startsWith("_"));
 }
 
+/** The two sides of a test, or of parallel lists of them, under any of their usual names. */
+function sidesOf(item: Value): { input: Value; output: Value } | undefined {
+  const fields: Partial<Row> | undefined =
+    Array.isArray(item) && item.length === 2 ? { input: item[0], output: item[1] } : fieldsOf(item);
+  const [input, output] = [INPUT_NAMES, OUTPUT_NAMES].map((names) =>
+    names.map((name) => fields?.[name]).find((it) => it !== undefined),
+  );
+  return input === undefined || output === undefined ? undefined : { input, output };
+}
+
 async function testsIn(given: Value, field: string, task: Task): Promise<Draft> {
   const { statement, starter, reference, entryPoint = methodIn(starter) } = task;
   if (isScript(given)) return assertTests([checkScript(given, entryPoint ?? "candidate")], reference ?? starter);
   const column = z.object({ [field]: jsonColumn(jsonColumn(valueSchema)) });
   const value = checkShape(column, { [field]: await fromPythonDict(given, field) })[field] as Value;
   if (!Array.isArray(value)) {
-    const fields = fieldsOf(value);
-    return problemFromGroundTruth(fields && entryPoint ? { fn_name: entryPoint, ...fields } : value, field, statement);
+    const sides = sidesOf(value);
+    const fields = sides ? { inputs: sides.input, outputs: sides.output, ...fieldsOf(value) } : fieldsOf(value);
+    return problemFromGroundTruth(
+      fields ? { ...(entryPoint && { fn_name: entryPoint }), ...fields } : value,
+      field,
+      statement,
+    );
   }
   if (value.some(isOurTest)) {
     return { tests: checkShape(z.object({ [field]: z.array(testSchema) }), { [field]: value })[field] ?? [] };
   }
   if (value.every((item) => typeof item === "string")) return assertTests(value, reference ?? starter);
   const areCalls = entryPoint && !/^stdin/.test(String(fieldsOf(value[0] ?? null)?.testtype));
-  return problemFromGroundTruth(areCalls ? { test_cases: value, fn_name: entryPoint } : value, field, statement);
+  const cases = value.map((item) => {
+    const sides = sidesOf(item);
+    return sides ? { ...fieldsOf(item), ...sides } : item;
+  });
+  return problemFromGroundTruth(areCalls ? { test_cases: cases, fn_name: entryPoint } : cases, field, statement);
 }
 
 /** The suite in a column: a script, asserts, our own tests, or any shape of a trainer's ground truth. */

@@ -39,7 +39,7 @@ export const klear: Format = {
         ...limitsInProse({ time_limit: row["time-limit"] ?? null, memory_limit: row["memory-limit"] ?? null }, context),
         solutions: await solutionsIn(solutions, "correct", context),
         checker: usable ? { language: "python", code, convention: "klear" } : undefined,
-        extra: code && !usable ? { checker } : undefined,
+        extra: code && !usable ? { checker: code } : undefined,
       };
     },
   ),

@@ -43,7 +43,7 @@ export const leetcodedataset: Format = {
       (row) =>
         hasColumns(row, "test", "entry_point") &&
         !("canonical_solution" in row) &&
-        ("problem_description" in row || "query" in row),
+        ["problem_description", "query", "completion"].some((name) => name in row),
       (given, context, row) => {
         const { statement, starter = "" } = textsOf(row);
         const entryPoint = given.entry_point.split(".").at(-1) as string;

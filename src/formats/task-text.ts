@@ -31,7 +31,10 @@ function headerAt(lines: string[], at: number, opener: string): string {
 
 /** The signatures in the reference that the tests use, with the public methods of a class. No body is shown. */
 function signaturesOf({ solutions, tests, entry_point, language = "python" }: Problem): string {
-  const reference = solutions.find((solution) => solution.label === "correct" && solution.language === language);
+  const own = solutions.filter((solution) => solution.language === language);
+  // Where there is no reference, any attempt that defines the entry point has the parameters that the tests pass.
+  const reference =
+    own.find(({ label }) => label === "correct") ?? own.find(({ code }) => code.includes(` ${entry_point}(`));
   const lines = (reference?.code ?? "").replaceAll("\r", "").split("\n");
   const used = new Set(
     tests.slice(0, 50).flatMap((test) => ("script" in test ? test.script.split(/[^\p{L}\p{N}_$]+/u) : [])),

@@ -206,6 +206,17 @@ describe("any table", () => {
     ]);
   });
 
+  test.each([
+    [[["2", "4"]]],
+    [[{ stdin: "2", expected_output: "4" }]],
+    [{ input: ["2"], output: ["4"] }],
+    ["[{'input': '2', 'output': '4'}]"],
+  ])("may hold its tests as %j", async (checks) => {
+    expect((await problemOf({ checks }, { columns: { tests: "checks" } })).tests).toEqual([
+      { input: "2", output: "4" },
+    ]);
+  });
+
   test("a column can also replace a field of a known format", async () => {
     const row = { ...SAMPLES.apps.row, english: "Twice n.", slow: PROGRAM };
     const problem = await problemOf(row, { columns: { statement: "english", wrong_solutions: "slow" } });

@@ -27,14 +27,14 @@ async function statementOf(files: PackageFiles): Promise<string | undefined> {
   return text?.replace(/^[ \t]*%.*\n/gm, "").trim();
 }
 
-async function testsOf(files: PackageFiles): Promise<StdioTest[]> {
+async function testsOf(files: PackageFiles, context: ReadContext): Promise<StdioTest[]> {
   const tests: StdioTest[] = [];
   for (const path of files.list(/^data\/(?:sample|secret)\/.*\.in$/)) {
     const test = { input: await files.text(path), output: await files.text(path.replace(/in$/, "ans")) };
     const isSample = path.startsWith("data/sample/");
     // Groups of tests repeat the samples and each other.
-    if (tests.some(({ input }) => input === test.input)) continue;
-    tests.push(isSample ? { ...test, public: true } : test);
+    if (tests.some(({ input }) => input === test.input)) context.leaveOut("repeated tests");
+    else tests.push(isSample ? { ...test, public: true } : test);
   }
   if (tests.length === 0) throw invalid("data: the package has no tests in data/sample or data/secret");
   return tests;
@@ -121,7 +121,7 @@ export const kattis: PackageFormat = {
     if (type) throw invalid(`problem.yaml: ${type} problems cannot be run`);
     if (files.list(/^include\//).length > 0) throw invalid("include: files that join each submission cannot be run");
     if (settings.type.includes("scoring")) context.adjust("scoring problems whose tests now count alike");
-    const [tests, solutions] = [await testsOf(files), await solutionsOf(files, context)];
+    const [tests, solutions] = [await testsOf(files, context), await solutionsOf(files, context)];
     const flags = await validatorFlags(files, settings);
     const checker = await checkerOf(files, settings, flags, tests, context);
     const seconds = await givenTimeLimit(files, settings);

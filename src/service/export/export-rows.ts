@@ -51,13 +51,15 @@ export async function* exportRows(
     }
   }
 
+  // The place that the next row gets, unless one that is still being checked is left out.
+  let nextIndex = 0;
   async function write(stored: StoredProblem): Promise<Written> {
     const { problem, version } = stored;
     const caveats = new Set<string>();
     let plain: PlainTests | undefined;
     const context: WriteContext = {
       dataset,
-      index: 0,
+      index: nextIndex++,
       split: options.split,
       reference: options.carry === "reference" ? formatProblemRef({ dataset, id: problem.id, version }) : undefined,
       typed: container === "parquet",
@@ -80,7 +82,8 @@ export async function* exportRows(
     return {
       stored,
       caveats: [...caveats],
-      rows: (index) => (format.writer.trainer ? writeProblem(format, problem, { ...context, index }) : rows),
+      rows: (index) =>
+        format.writer.trainer && index !== context.index ? writeProblem(format, problem, { ...context, index }) : rows,
     };
   }
 
@@ -95,6 +98,7 @@ export async function* exportRows(
     const { id, tests } = written.stored.problem;
     if ("reason" in written) {
       listUnder(report.left_out, written.reason, id);
+      nextIndex--;
       continue;
     }
     const rows = written.rows(report.rows);
