@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { languageNamed } from "./languages/index.js";
 import { LIMITS } from "./limits.js";
 import { compareSchema, suiteSchema } from "./problem.js";
 import { languageSchema } from "./program.js";
@@ -59,7 +60,11 @@ export const submissionSchema = z.object({
   code: z.string().max(LIMITS.codeBytes).optional(),
   completion: z.string().optional(),
   reasoning_open: z.boolean().optional().describe("The prompt opened a reasoning block, which the reply must close"),
-  language: languageSchema.optional().describe("Default: the problem's language, or python"),
+  // A trainer passes a row's own word for it, such as `python3` or `C++`.
+  language: z
+    .preprocess((name) => (typeof name === "string" && languageNamed(name)) || name, languageSchema)
+    .optional()
+    .describe("Default: the problem's language, or python"),
 });
 export type Submission = z.infer<typeof submissionSchema>;
 

@@ -20,6 +20,8 @@ export const programSchema = z.object({
   convention: z.enum(["testlib", "kattis", "open-r1", "klear"]).optional(),
   /** Further command-line arguments, for one that is a whole program. */
   flags: z.array(z.string().max(1000)).max(100).optional(),
+  /** For a generator that takes options: its command lines, such as `-n 10`, of which each seed picks one. */
+  commands: z.array(z.string().max(1000)).min(1).max(1000).optional(),
   /** The model that wrote it during evolve. Absent where the user supplied it. */
   written_by: z.string().optional(),
 });

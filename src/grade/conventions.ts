@@ -8,6 +8,8 @@ interface Convention {
   ask(texts: { input: string; output: string; answer: string }): StdioCase;
   /** Undefined where the program failed, and so gave no answer. */
   ruling(outcome: Outcome): boolean | undefined;
+  /** Where a checker gave points in the place of a ruling. */
+  points?(outcome: Outcome): number | undefined;
 }
 
 /** testlib's exit codes for a wrong answer, a wrong format, extra output, partial credit and an early end. */
@@ -26,6 +28,14 @@ function printedRuling({ status, stdout = "" }: Outcome): boolean | undefined {
   return last === "True" || [1, 100].includes(Number(last));
 }
 
+/** `quitp` exits with 7. `_pc(n)` exits with n, so its code alone could mean anything, even 0 for accepted. */
+function testlibPoints({ exitCode = 0, stderr = "" }: Outcome): number | undefined {
+  const partial = /^partially correct \((\d+)\)/m.exec(stderr)?.[1];
+  if (partial !== undefined && Number(partial) % 256 === exitCode) return Number(partial);
+  const points = exitCode === 7 ? /^points (\d+(?:\.\d+)?)/m.exec(stderr)?.[1] : undefined;
+  return points === undefined ? undefined : Number(points);
+}
+
 const CONVENTIONS: Record<NonNullable<Program["convention"]>, Convention> = {
   testlib: {
     ask: ({ input, output, answer }) => ({
@@ -34,6 +44,7 @@ const CONVENTIONS: Record<NonNullable<Program["convention"]>, Convention> = {
     }),
     ruling: ({ status, exitCode = 0 }) =>
       status === "ok" || (TESTLIB_REJECTIONS.includes(exitCode) ? false : undefined),
+    points: testlibPoints,
   },
   kattis: {
     ask({ input, output, answer }) {

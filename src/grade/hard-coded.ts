@@ -12,8 +12,9 @@ const MAX_CODE_CHARACTERS = 64 * 1024;
 const MAX_PUBLIC_TESTS = 20;
 const SUSPECTS_TRIED = 2;
 const CONTROLS = 12;
-/** Characters of input and answer that no base case has. Half will do in a solution that fails most hidden tests. */
+/** Characters of input and answer that no base case has. Fewer will do if most hidden tests fail. */
 const TELLING = 8;
+const SUGGESTIVE = 3;
 /** Atoms that any program is full of. */
 const COMMON = /^(?:[012]|true|false|null|yes|no)$/;
 
@@ -64,7 +65,7 @@ function suspectOf(test: Test, at: number, literals: Literal[], failsMostHidden:
   const weight = [...distinct.values()].reduce((sum, part) => sum + part);
   const [key] = quoted.sort((one, other) => weightOf(other) - weightOf(one));
   const wholeInput = quoted.length === inputs.length && key !== undefined;
-  if (key && (wholeInput || weightOf(key) >= TELLING / 2)) {
+  if (key && (wholeInput || weightOf(key) > SUGGESTIVE)) {
     return [{ at, keys: spellings(literals, key), weight, wholeInput }];
   }
   // The input may be told by its length or its hash. Words alone are more likely a message that the statement asks for.
@@ -88,7 +89,7 @@ export async function hardCodedTest(
   const literals = literalsOf(program);
   const suspects = shown.flatMap((at) => suspectOf(tests[at] as Test, at, literals, failsMostHidden));
   const allInTable = shown.length > 1 && suspects.filter(({ wholeInput }) => wholeInput).length === shown.length;
-  const least = !failsMostHidden ? TELLING : allInTable ? 0 : TELLING / 2;
+  const least = !failsMostHidden ? TELLING : allInTable ? 0 : SUGGESTIVE;
   const likely = suspects.filter(({ weight }) => weight >= least).sort((one, other) => other.weight - one.weight);
 
   for (const { at, keys } of likely.slice(0, SUSPECTS_TRIED)) {

@@ -5,11 +5,14 @@ import type { Program } from "../domain/program.js";
 import type { Input } from "../domain/test.js";
 import { type Value, view } from "../domain/value.js";
 import type { Case, Limits, Outcome, RunOptions, Sandbox } from "../sandbox/run.js";
+import { withUnixLines } from "./compare-output.js";
 import { conventionOf } from "./conventions.js";
 import { showValue } from "./show.js";
 
 const HELPER_LIMITS: Limits = { cpuMs: 10_000, memoryMb: 1024, outputBytes: DEFAULT_OUTPUT_BYTES };
 const MAX_TIMEOUTS = 3;
+/** For a checker that accepts the expected answer outright, and gives points to others. */
+const USUAL_FULL_MARKS = [1, 100];
 
 const ROLES = {
   checker: { entryPoint: "check", fault: "checker_failed" },
@@ -64,6 +67,11 @@ function textOf(value: Value, role: Role): string {
   throw new NearmissError("invalid_input", `a ${role} that is a whole program works only on stdio problems`);
 }
 
+/** A judge's validator demands Unix line ends and a final one, which a sample copied from a page often lacks. */
+function asFile(input: string): string {
+  return withUnixLines(input === "" || input.endsWith("\n") ? input : `${input}\n`);
+}
+
 function booleanOf(outcome: Outcome): boolean | undefined {
   if (outcome.status !== "ok") return undefined;
   if (outcome.value === true || outcome.value === 1) return true;
@@ -78,14 +86,25 @@ export async function runChecker(
   runOptions?: RunOptions,
 ): Promise<Ruling[]> {
   const convention = conventionOf(checker);
-  const cases = answers.map(({ test, output, expected }): Case => {
+  const caseOf = ({ test, output, expected }: Answer): Case => {
     if (!convention) return { args: [argumentOf(test), output, expected] };
     const text = (value: Value): string => textOf(value, "checker");
     const asked = convention.ask({ input: text(argumentOf(test)), output: text(output), answer: text(expected) });
     return { ...asked, argv: [...(asked.argv ?? []), ...(checker.flags ?? [])] };
+  };
+  const ask = (some: Answer[]): Promise<Outcome[]> =>
+    runHelper(sandbox, "checker", checker, some.map(caseOf), runOptions);
+  const outcomes = await ask(answers);
+  const points = outcomes.map((outcome) => convention?.points?.(outcome));
+  // Checkers score out of any number, so full marks are what the expected answer gets.
+  const scored = answers.filter((_, at) => points[at]);
+  const own = await ask(scored.map((answer) => ({ ...answer, output: answer.expected })));
+  const fullMarks = new Map(own.map((outcome, at) => [scored[at], convention?.points?.(outcome)]));
+  return outcomes.map((outcome, at) => {
+    const [given, full] = [points[at], fullMarks.get(answers[at])];
+    if (given !== undefined) return full ? given >= full : USUAL_FULL_MARKS.includes(given);
+    return (convention?.ruling ?? booleanOf)(outcome) ?? { fault: reasonOf(outcome) };
   });
-  const outcomes = await runHelper(sandbox, "checker", checker, cases, runOptions);
-  return outcomes.map((outcome) => (convention?.ruling ?? booleanOf)(outcome) ?? { fault: reasonOf(outcome) });
 }
 
 /** Tells a validator that cannot load from one that throws on every input it was shown. */
@@ -105,7 +124,7 @@ export async function runValidator(
   const convention = conventionOf(validator);
   const cases = inputs
     .map(argumentOf)
-    .map((it) => (convention ? { input: textOf(it, "validator"), argv: validator.flags } : { args: [it] }));
+    .map((it) => (convention ? { input: asFile(textOf(it, "validator")), argv: validator.flags } : { args: [it] }));
   const outcomes = await runHelper(sandbox, "validator", validator, cases, runOptions);
   if (convention) return outcomes.map((outcome) => convention.ruling(outcome) === true);
   if (outcomes.length > 0 && outcomes.every((outcome) => outcome.status !== "ok")) {
@@ -121,6 +140,12 @@ function generatedInput(outcome: Outcome, stdio: boolean): Input[] {
   return seen.kind === "list" || seen.kind === "tuple" ? [{ args: seen.items }] : [];
 }
 
+/** testlib seeds itself from all the arguments, so the seed comes last, where no option looks for it. */
+function argvOf({ commands = [], flags = [] }: Program, seed: number): string[] {
+  const command = commands[Math.abs(seed) % commands.length] ?? "";
+  return [...command.split(/\s+/).filter(Boolean), ...flags, String(seed)];
+}
+
 /** One input for each seed on which the generator works. Throws if it works on none. */
 export async function runGenerator(
   sandbox: Sandbox,
@@ -129,10 +154,15 @@ export async function runGenerator(
   stdio: boolean,
   runOptions?: RunOptions,
 ): Promise<Input[]> {
-  const cases = seeds.map((seed) => (conventionOf(generator) ? { input: "", argv: [String(seed)] } : { args: [seed] }));
+  const cases = seeds.map((seed) =>
+    conventionOf(generator) ? { input: "", argv: argvOf(generator, seed) } : { args: [seed] },
+  );
   const outcomes = await runHelper(sandbox, "generator", generator, cases, runOptions);
   const inputs = outcomes.flatMap((outcome) => generatedInput(outcome, stdio));
   if (inputs.length === 0 && outcomes[0]) {
+    if (!generator.commands && outcomes[0].stderr?.includes("Opts:")) {
+      throw faultOf("generator", 'takes options, so give it commands, such as "-n 10"', outcomes[0]);
+    }
     throw faultOf("generator", `gave no ${stdio ? "input text" : "list of arguments"}`, outcomes[0]);
   }
   return inputs;

@@ -43,6 +43,7 @@ export function createApp(service: Service, settings: Settings): RunningApp {
     ...storedSuitesOf(store),
     suite: (hash) => parts.suites.storedSuite(hash),
     referenceTime: parts.referenceTime,
+    auditedRates: parts.auditedRates,
     writeRecords: (batch) => writeRecords(store, batch),
     addFigures: async (figures) => figures.forEach(count),
   });

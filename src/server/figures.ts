@@ -1,5 +1,5 @@
 import type { ErrorCode } from "../domain/errors.js";
-import type { Graded } from "../service/grading/activity.js";
+import type { Graded, Rollout } from "../service/grading/activity.js";
 import type { GradeResult } from "../service/grading/grader.js";
 import { errorBody } from "./replies.js";
 
@@ -11,10 +11,10 @@ export type Figure =
   | { kind: "failed"; code: ErrorCode }
   | { kind: "answered"; route: string; status: number; ms: number };
 
-export function gradedFigure(result: GradeResult, ms: number, hash = ""): Figure {
+export function gradedFigure(result: GradeResult, ms: number, rollout?: Rollout): Figure {
   if (result instanceof Error) return { kind: "failed", code: errorBody(result).error.code };
   const { tests: _tests, ...reply } = result;
-  return { kind: "graded", reply, ms, hash, time: Date.now() };
+  return { kind: "graded", reply, ms, rollout, time: Date.now() };
 }
 
 /** Gathers a grading thread's figures, so that the main thread is woken once for many. */

@@ -1,5 +1,5 @@
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
-import { verdictSchema } from "../domain/verdict.js";
+import { signalSchema, verdictSchema } from "../domain/verdict.js";
 import type { Service } from "../service/service.js";
 import { listJobs } from "../store/job-list.js";
 import { ITEM_STATES } from "../store/job-records.js";
@@ -12,6 +12,7 @@ export class Metrics {
   readonly #registry = new Registry();
   readonly #readJobs: () => Promise<void>;
   readonly #verdicts = this.#counter("verdicts_total", "Graded solutions", ["verdict"]);
+  readonly #signals = this.#counter("signals_total", "Graded solutions with a signal", ["signal"]);
   readonly #errors = this.#counter("grade_errors_total", "Submissions that got an error and no verdict", ["code"]);
   readonly #cacheHits = this.#counter("verdict_cache_hits_total", "Solutions answered without being run");
   readonly #requests = this.#counter("http_requests_total", "Answered requests", ["route", "status"]);
@@ -20,6 +21,7 @@ export class Metrics {
 
   constructor({ sandbox, store, counts }: Service) {
     for (const verdict of verdictSchema.exclude(["skipped"]).options) this.#verdicts.inc({ verdict }, 0);
+    for (const signal of signalSchema.options) this.#signals.inc({ signal }, 0);
     this.#gauge("sandbox_workers", "Jailed workers", () => sandbox.stats().workers);
     this.#gauge("sandbox_running", "Runs in the jail now", () => sandbox.stats().running);
     this.#gauge("sandbox_waiting", "Runs waiting for a worker", () => sandbox.stats().waiting);
@@ -63,6 +65,7 @@ export class Metrics {
       this.#requestTime.observe({ route: figure.route }, figure.ms / 1000);
     } else {
       this.#verdicts.inc({ verdict: figure.reply.verdict });
+      for (const signal of figure.reply.signals) this.#signals.inc({ signal });
       this.#gradeTime.observe(figure.ms / 1000);
       if (figure.reply.cached) this.#cacheHits.inc();
     }

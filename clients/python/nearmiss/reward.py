@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import asyncio
 import http.client
+import importlib
+import inspect
 import json
 import logging
 import os
@@ -18,7 +20,7 @@ import threading
 import time
 import warnings
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future
 from typing import Any, Literal, TypedDict
 from urllib.parse import urlsplit
@@ -27,20 +29,37 @@ from urllib.parse import urlsplit
 BATCH_ITEMS = 128
 BATCH_BYTES = 8 << 20
 CLIENT_SETTINGS = ("url", "token", "timeout", "retry_for", "connections")
-REWARD_OPTIONS = ("reward", "stepwise", "penalties", "speed_bonus")
-GRADE_OPTIONS = (*REWARD_OPTIONS, "language", "suite", "max_timeouts", "stop_at_first_failure", "cache", "record")
+REWARD_OPTIONS = ("reward", "stepwise", "error_rates", "penalties", "speed_bonus")
+RUN_OPTIONS = ("language", "suite", "time_limit_ms", "compare", "max_timeouts", "stop_at_first_failure", "coverage")
+GRADE_OPTIONS = (*REWARD_OPTIONS, *RUN_OPTIONS, "reasoning_open", "group", "cache", "record")
+MIXED_SETTINGS = ("fallback", "code_sources")
 VERL_EXTRAS = ("reward_router_address", "reward_model_tokenizer")
 # `problem` is last because open-r1 datasets keep the statement there.
 TRL_COLUMNS = ("verification_info", "ground_truth", "reward_model", "problem")
+SIGNALS = ("hard_coded", "tampering")
+_OPENS_REASONING = r"(<(seed:)?think>|\[THINK\]|◁think▷|<\|channel\|>analysis<\|message\|>)\Z"
+_TEST_KEYS = {"inputs", "input", "test_cases", "assert_case", "functional", "pytest", "test_code"}
+# A reference, LiveCodeBench's packed tests, or JSON that holds tests.
+_TESTS_TEXT = r'[A-Za-z][\w.-]*:\S|eJ[\w+/]{40}|\s*[\[{"].*?(\bassert\b|"(' + "|".join(_TEST_KEYS) + r')\\*"\s*:)'
 
 
-class GradeReply(TypedDict):
+class _Reply(TypedDict):
     reward: float
     verdict: str
     passed: int
     total: int
     suite: int | None
     tests: list[dict[str, Any]]
+    signals: list[str]
+
+
+class GradeReply(_Reply, total=False):
+    public: dict[str, int]
+    feedback: str
+    executed_lines: list[int] | None
+    code_span: list[int] | None
+    missing_module: str
+    checker_crashed: bool
 
 
 class NearmissError(Exception):
@@ -292,77 +311,143 @@ def _shared_client(settings: Mapping[str, Any]) -> Client:
     return _clients.get(key) or _clients.setdefault(key, Client(**dict(key)))
 
 
-def _request(completion: str, tests: Any, settings: Mapping[str, Any]) -> dict[str, Any]:
+def _check_settings(settings: Mapping[str, Any], *also: str) -> None:
+    if unknown := settings.keys() - {*CLIENT_SETTINGS, *GRADE_OPTIONS, *also}:
+        raise TypeError(f"unknown settings: {', '.join(sorted(unknown))}")
+
+
+def _unwrap(tests: Any) -> Any:
+    return tests["ground_truth"] if isinstance(tests, Mapping) and "ground_truth" in tests else tests
+
+
+def _said_in(message: Mapping[str, Any]) -> str:
+    content = message.get("content") or ""
+    text = content if isinstance(content, str) else "".join(part.get("text") or "" for part in content)
+    calls = (json.dumps(call, default=_plain).replace("<", "\\u003c") for call in message.get("tool_calls") or ())
+    return text + "".join(f"\n<tool_call>{call}</tool_call>" for call in calls)
+
+
+def _request(completion: Any, tests: Any, settings: Mapping[str, Any], prompt: Any = None) -> dict[str, Any]:
     """`tests` is a problem reference, or what a dataset keeps in its row, as an object or as JSON text."""
-    if isinstance(tests, Mapping) and "ground_truth" in tests:
-        tests = tests["ground_truth"]
-    if isinstance(tests, str) and not tests.lstrip().startswith(("{", "[")):
+    tests = _unwrap(tests)
+    if isinstance(tests, str) and not tests.lstrip().startswith(("{", "[", '"')) and ":" in tests:
         field = "problem"
         if settings.get("suite") is not None:
             tests = re.sub(r"@\d+\Z", "", tests)  # The setting wins over the version that an export wrote.
     else:
         field = "verification_info" if isinstance(tests, Mapping) and "test_cases" in tests else "ground_truth"
     options = {name: settings[name] for name in GRADE_OPTIONS if settings.get(name) is not None}
+    if isinstance(prompt, str) and re.search(_OPENS_REASONING, prompt.rstrip()[-50:]):
+        options.setdefault("reasoning_open", True)
+    if not isinstance(completion, str):
+        own = [message for message in completion if message.get("role", "assistant") == "assistant"]
+        if any(message.get(key) for message in own for key in ("reasoning_content", "reasoning", "thinking")):
+            options.pop("reasoning_open", None)  # The trainer has already taken the reasoning out.
+        completion = "\n<tool_response></tool_response>\n".join(map(_said_in, own))
     return {field: tests, "completion": completion, **options}
 
 
-def _verl_client(settings: Mapping[str, Any]) -> Client:
+def _over_row(settings: Mapping[str, Any], **row: Any) -> dict[str, Any]:
+    """The settings, and the row's own values where they are silent."""
+    own = {name: value for name, value in row.items() if value and isinstance(value, str)}
+    return {**own, **{name: value for name, value in settings.items() if value is not None}}
+
+
+def _is_code(tests: Any, source: Any, settings: Mapping[str, Any]) -> bool:
+    """Whether a row is ours to grade. With no fallback, one that holds no tests is an error and never a reward."""
+    if not settings.get("fallback"):
+        return True
+    if (sources := settings.get("code_sources")) is not None:
+        return source in ([sources] if isinstance(sources, str) else sources)
+    tests = _unwrap(tests)
+    if isinstance(tests, Mapping):
+        return any(tests.get(key) is not None for key in _TEST_KEYS)
+    return bool(re.match(_TESTS_TEXT, tests if isinstance(tests, str) else json.dumps(tests, default=_plain), re.S))
+
+
+def _fallback(settings: Mapping[str, Any]) -> Callable[..., Any]:
+    """A function, or `MODULE:NAME` where the settings come from a configuration file."""
+    function = settings["fallback"]
+    if isinstance(function, str):
+        module, _, name = function.partition(":")
+        function = getattr(importlib.import_module(module), name)
+    return function  # type: ignore[no-any-return]
+
+
+def figures_of(reply: GradeReply) -> dict[str, float]:
+    """What trainers log beside a reward."""
+    signals = {name: float(name in reply["signals"]) for name in SIGNALS}
+    return {"acc": float(reply["verdict"] == "accepted"), "pass_rate": reply["passed"] / reply["total"], **signals}
+
+
+def _verl_request(row: Mapping[str, Any], settings: Mapping[str, Any]) -> dict[str, Any] | None:
     # verl may add keywords of its own, so a misspelt setting cannot be an error.
-    for name in settings.keys() - {*CLIENT_SETTINGS, *GRADE_OPTIONS, *VERL_EXTRAS}:
+    for name in settings.keys() - {*CLIENT_SETTINGS, *GRADE_OPTIONS, *MIXED_SETTINGS, *VERL_EXTRAS}:
         warnings.warn(f"nearmiss ignores the keyword {name!r}", stacklevel=1)
-    return _shared_client(settings)
+    info = row["extra_info"] if isinstance(row["extra_info"], Mapping) else {}
+    if info.get("nearmiss_fault"):
+        raise NearmissError(*json.loads(info["nearmiss_fault"]))
+    if not _is_code(row["ground_truth"], row["data_source"], settings):
+        return None
+    return _request(row["solution_str"], row["ground_truth"], _over_row(settings, language=info.get("language")))
+
+
+def _verl_row(*values: Any) -> dict[str, Any]:
+    return dict(zip(("data_source", "solution_str", "ground_truth", "extra_info"), values))
 
 
 def _verl_score(reply: GradeReply) -> dict[str, Any]:
-    return {
-        "score": float(reply["reward"]),
-        "acc": float(reply["verdict"] == "accepted"),
-        "pass_rate": reply["passed"] / reply["total"],
-        "verdict": reply["verdict"],
-    }
+    return {"score": float(reply["reward"]), **figures_of(reply), "verdict": reply["verdict"]}
+
+
+def _verl_other_score(result: Any) -> dict[str, Any]:
+    """verl needs the same keys from every sample."""
+    given = result if isinstance(result, Mapping) else {"score": result}
+    score, acc = float(given["score"]), float(given["acc" if "acc" in given else "score"])
+    return {"score": score, "acc": acc, "pass_rate": acc, **dict.fromkeys(SIGNALS, 0.0), "verdict": "fallback"}
 
 
 def compute_score(
     data_source: Any, solution_str: str, ground_truth: Any, extra_info: Any = None, **settings: Any
 ) -> dict[str, Any]:
     """verl's reward function. verl cannot skip a sample, so a fault raises NearmissError."""
-    return _verl_score(_verl_client(settings).grade(**_request(solution_str, ground_truth, settings)))
+    return compute_score_batch([data_source], [solution_str], [ground_truth], [extra_info], **settings)[0]
 
 
 async def compute_score_async(
     data_source: Any, solution_str: str, ground_truth: Any, extra_info: Any = None, **settings: Any
 ) -> dict[str, Any]:
     """`compute_score` that holds no thread, so that a whole step can be in flight."""
-    return _verl_score(await _verl_client(settings).grade_async(**_request(solution_str, ground_truth, settings)))
+    row = _verl_row(data_source, solution_str, ground_truth, extra_info)
+    if request := _verl_request(row, settings):
+        return _verl_score(await _shared_client(settings).grade_async(**request))
+    result = await asyncio.to_thread(_fallback(settings), **row)
+    return _verl_other_score(await result if inspect.isawaitable(result) else result)
 
 
 def compute_score_batch(
     data_sources: Any, solution_strs: Sequence[str], ground_truths: Any, extra_infos: Any = None, **settings: Any
 ) -> list[dict[str, Any]]:
     """`compute_score` for verl's `batch` reward manager."""
-    requests = [_request(text, ground_truths[i], settings) for i, text in enumerate(solution_strs)]
-    return [_verl_score(_or_raise(result)) for result in _verl_client(settings).grade_batch(requests)]
-
-
-def _text_of(completion: str | Sequence[Mapping[str, Any]]) -> str:
-    """A plain completion, or the last thing that the assistant says in a chat."""
-    if isinstance(completion, str):
-        return completion
-    said = [message.get("content") for message in completion if message.get("role", "assistant") == "assistant"]
-    content = next(filter(None, reversed(said)), "")
-    return content if isinstance(content, str) else "".join(part.get("text") or "" for part in content)
+    columns = (data_sources, solution_strs, ground_truths, extra_infos)
+    rows = [_verl_row(*(None if it is None else it[i] for it in columns)) for i in range(len(solution_strs))]
+    requests = [_verl_request(row, settings) for row in rows]
+    results = iter(_shared_client(settings).grade_batch(filter(None, requests)))
+    return [
+        _verl_score(_or_raise(next(results))) if request else _verl_other_score(_fallback(settings)(**row))
+        for row, request in zip(rows, requests)
+    ]
 
 
 class TrlReward:
     """A reward function for TRL. Its settings are given here, as the call's keywords are the dataset's columns.
 
-    `column` names the column with each row's tests or problem reference. A row where it is None gets None.
-    With `on_error="none"`, so does a row that cannot be graded.
+    `column` names the column with each row's tests or problem reference. A row where it is None gets None, or the
+    reward of `fallback`. With `on_error="none"`, a row that cannot be graded gets None.
     """
 
     def __init__(self, column: str | None = None, on_error: Literal["raise", "none"] = "raise", **settings: Any):
-        if unknown := settings.keys() - {*CLIENT_SETTINGS, *GRADE_OPTIONS}:
-            raise TypeError(f"unknown settings: {', '.join(sorted(unknown))}")
+        _check_settings(settings, *MIXED_SETTINGS)
         if on_error not in ("raise", "none"):
             raise ValueError('on_error must be "raise" or "none"')
         self.__name__ = "nearmiss"
@@ -371,29 +456,56 @@ class TrlReward:
 
     def __call__(self, completions: Sequence[Any], **columns: Any) -> list[float | None]:
         requests = self._requests(completions, columns)
-        return self._rewards(requests, _shared_client(self._settings).grade_batch(filter(None, requests)))
+        results = _shared_client(self._settings).grade_batch(filter(None, requests))
+        return self._rewards(requests, results, self._others(requests, completions, columns), columns)
 
     async def nearmiss_async(self, completions: Sequence[Any], **columns: Any) -> list[float | None]:
         """The same as a coroutine function, which TRL runs beside its other async rewards and logs by this name."""
         requests = self._requests(completions, columns)
-        return self._rewards(requests, await _shared_client(self._settings).grade_batch_async(filter(None, requests)))
+        results = await _shared_client(self._settings).grade_batch_async(filter(None, requests))
+        others = await asyncio.to_thread(self._others, requests, completions, columns)
+        return self._rewards(requests, results, await others if inspect.isawaitable(others) else others, columns)
 
     def _requests(self, completions: Sequence[Any], columns: Mapping[str, Any]) -> list[dict[str, Any] | None]:
         rows = next((columns[name] for name in self._columns if name in columns), None)
         if rows is None or len(rows) != len(completions):
             raise ValueError(f"nearmiss needs a column {' or '.join(self._columns)}, with a value for each completion")
+        step = str(getattr(columns.get("trainer_state"), "global_step", ""))
+        details = (columns.get(name, [None] * len(rows)) for name in ("prompts", "language", "data_source"))
         return [
-            None if tests is None else _request(_text_of(completion), tests, self._settings)
-            for completion, tests in zip(completions, rows)
+            _request(completion, tests, _over_row(self._settings, language=language, group=step), prompt)
+            if tests is not None and _is_code(tests, source, self._settings)
+            else None
+            for completion, tests, prompt, language, source in zip(completions, rows, *details)
         ]
 
-    def _rewards(self, requests: Sequence[object], results: list[GradeReply | NearmissError]) -> list[float | None]:
+    def _others(self, requests: Sequence[object], completions: Sequence[Any], columns: Mapping[str, Any]) -> Any:
+        """The rewards of the rows that are not code. The fallback is called as TRL would call it on those alone."""
+        kept = [at for at, request in enumerate(requests) if not request]
+        if not kept or not self._settings.get("fallback"):
+            return [None] * len(kept)
+        given = {"completions": list(completions), **columns}
+        lists = {name: [it[at] for at in kept] for name, it in given.items() if isinstance(it, list)}
+        return _fallback(self._settings)(**{**given, **lists})
+
+    def _rewards(
+        self,
+        requests: Sequence[object],
+        results: list[GradeReply | NearmissError],
+        others: Iterable[float | None],
+        columns: Mapping[str, Any],
+    ) -> list[float | None]:
         if errors := [result for result in results if isinstance(result, NearmissError)]:
             if self._on_error == "raise":
                 raise errors[0]
             logging.getLogger("nearmiss").warning("%d completions get no reward; first: %s", len(errors), errors[0])
-        rewards = (None if isinstance(result, NearmissError) else float(result["reward"]) for result in results)
-        return [next(rewards) if request else None for request in requests]
+        if log := columns.get("log_metric"):
+            figures = [figures_of(result) for result in results if not isinstance(result, NearmissError)]
+            for name in ("acc", *SIGNALS):  # Every process must log the same names, even with no rows of code.
+                log(f"nearmiss/{name}", sum(row[name] for row in figures) / max(1, len(figures)))
+        ours = (None if isinstance(result, NearmissError) else float(result["reward"]) for result in results)
+        theirs = iter(others)
+        return [next(ours) if request else next(theirs) for request in requests]
 
 
 trl_reward = TrlReward()

@@ -42,7 +42,8 @@ class Verl(unittest.TestCase):
 
     def test_every_score_has_the_same_keys(self):
         scores = [self.score(completion, PROBLEM, reward_router_address="unused") for completion in COMPLETIONS]
-        self.assertEqual(scores[1], {"score": 0.5, "acc": 0, "pass_rate": 0.5, "verdict": "wrong_answer"})
+        signals = {"hard_coded": 0, "tampering": 0}
+        self.assertEqual(scores[1], {"score": 0.5, "acc": 0, "pass_rate": 0.5, "verdict": "wrong_answer", **signals})
         self.assertEqual([score["score"] for score in scores], REWARDS)
         self.assertEqual({tuple(score) for score in scores}, {tuple(scores[1])})
 
@@ -82,7 +83,7 @@ class Verl(unittest.TestCase):
 def call_as_trl(function, completions=COMPLETIONS, **columns):
     count = len(completions)
     # A dataset's own columns must not be taken for settings.
-    others = {"url": ["a page"] * count, "reward": [3] * count, "trainer_state": object(), "log_metric": print}
+    others = {"url": ["a page"] * count, "reward": [3] * count, "trainer_state": object(), "log_extra": print}
     return function(prompts=["p"] * count, completions=completions, completion_ids=[[1]] * count, **others, **columns)
 
 
@@ -97,7 +98,7 @@ class Trl(unittest.TestCase):
             with self.subTest(list(columns)):
                 self.assertEqual(call_as_trl(trl_reward, **columns), REWARDS)
 
-    def test_grades_the_last_thing_that_the_assistant_says(self):
+    def test_grades_the_assistants_last_program(self):
         chats = [
             [{"role": "assistant", "content": RIGHT}],
             [

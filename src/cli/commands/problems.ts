@@ -16,7 +16,10 @@ import { printDiff, printProblem } from "../views/problem-views.js";
 import { withClient } from "../with-client.js";
 
 const ROLES = ["validator", "generator", "checker"] as const;
-type AttachOptions = ClientOptions & { [Role in (typeof ROLES)[number]]?: string | false } & { include?: string[] };
+type AttachOptions = ClientOptions & { [Role in (typeof ROLES)[number]]?: string | false } & {
+  include?: string[];
+  command?: string[];
+};
 
 function pathOf({ dataset, id }: ProblemRef): string {
   return path`/datasets/${dataset}/problems/${id}`;
@@ -117,6 +120,7 @@ export function registerProblemCommands(program: Command): void {
     .option("--generator <file>", "defines generate(seed), which returns one input")
     .option("--checker <file>", "defines check(input, output, expected); makes a new suite version")
     .option("--include <file>", "a file that the programs include; may be repeated", collect)
+    .option("--command <options>", "for a generator that takes options, as in '-n 10'; may be repeated", collect)
     .option("--no-validator", "take the attached validator off")
     .option("--no-generator", "take the attached generator off")
     .option("--no-checker", "take the checker off")
@@ -126,6 +130,7 @@ export function registerProblemCommands(program: Command): void {
         const file = options[role];
         if (file !== undefined) body[role] = file === false ? null : await readProgram(file, options.include);
       }
+      if (body.generator && options.command) body.generator.commands = options.command;
       if (Object.keys(body).length === 0) command.error("give --validator, --generator or --checker");
       const ref = parseProblemRef(name);
       const done = `Changed the ${Object.keys(body).join(" and the ")}`;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { NearmissError } from "../../domain/errors.js";
 import { BINARY, type Builder, buildBinary, type FindBuilder, runCompiler } from "../compiled/builder.js";
 import { runNative } from "../compiled/run-native.js";
-import { ALL_HEADERS, precompiledHeaders } from "./headers.js";
+import { ALL_HEADERS, precompiledHeaders, TESTLIB } from "./headers.js";
 
 /** The jail sees no other programs. */
 const PLACES = ["/usr/local/bin/g++", "/usr/bin/g++", "/bin/g++"];
@@ -29,10 +29,15 @@ function builderOf(
     version: `${version}, with ${[standard, "-O2", ...link].join(" ")}`,
     sample: "int main() { delete new int; }",
     async build(jail, { code, files }) {
-      const headers = code.includes(ALL_HEADERS) ? await headersFor(jail) : undefined;
-      const includes = [...(headers ? ["-I", headers] : []), "-I", "."];
+      const { [TESTLIB]: testlib, ...others } = files ?? {};
+      // Only the first header that a program includes can be a precompiled one.
+      const testlibFirst = testlib && /#\s*include\s*["<]([^">]*)/.exec(code)?.[1] === TESTLIB;
+      const wanted = testlibFirst || code.includes(ALL_HEADERS);
+      const headers = wanted ? await headersFor(jail, testlibFirst ? testlib : undefined) : undefined;
+      const includes = [...(headers ? ["-I", headers] : []), "-I", ".", "-I", "given"];
       return buildBinary(jail, [...command, ...includes, SOURCE, "-o", BINARY, ...link], {
-        files: { ...files, [SOURCE]: code },
+        // Beside the source, the plain testlib.h would be found before the precompiled one.
+        files: { ...others, ...(testlib && { [`given/${TESTLIB}`]: testlib }), [SOURCE]: code },
         readable: headers ? [headers] : [],
       });
     },

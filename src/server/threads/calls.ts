@@ -1,4 +1,5 @@
 import type { MessagePort } from "node:worker_threads";
+import type { AuditedRates } from "../../service/grading/audited-rates.js";
 import type { Pending } from "../../service/grading/recorder.js";
 import type { ReferenceTime } from "../../service/grading/reference-times.js";
 import type { StoredReads } from "../../service/grading/stored-suites.js";
@@ -24,6 +25,7 @@ export interface ThreadData {
 /** What grading threads ask of the main one. */
 export interface MainCalls extends StoredReads {
   referenceTime: ReferenceTime;
+  auditedRates: AuditedRates;
   writeRecords(batch: Pending[]): Promise<void>;
   addFigures(figures: Figure[]): Promise<void>;
 }

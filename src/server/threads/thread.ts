@@ -2,6 +2,7 @@
 import { workerData } from "node:worker_threads";
 import { createSandbox } from "../../sandbox/create-sandbox.js";
 import { SharedCounts } from "../../sandbox/shared-counts.js";
+import { remembered } from "../../service/grading/audited-rates.js";
 import { Grader } from "../../service/grading/grader.js";
 import { Recorder } from "../../service/grading/recorder.js";
 import { rememberTimes } from "../../service/grading/reference-times.js";
@@ -67,6 +68,7 @@ const grader: Grader = new Grader(
     suites: new SuiteCache(stored, cacheShare(settings.suiteCacheMb, LEAST_CACHE_MB.suites), counts),
     recorder,
     referenceTime: rememberTimes(main.referenceTime),
+    auditedRates: remembered(main.auditedRates),
     counts,
     directory: new VerdictDirectory(data.directory),
     log,

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { GradeReply } from "../../domain/grading.js";
 import type { Verdict } from "../../domain/verdict.js";
+import { TrainingFigures, trainingFiguresSchema } from "./training-figures.js";
 
 const SECONDS = 120;
 const LATENCIES = 2048;
@@ -14,15 +15,23 @@ export const activitySchema = z.object({
   verdicts: z.record(z.string(), z.int()),
   per_second: z.array(z.int()).describe(`Solutions graded in each of the last ${SECONDS} seconds, oldest first`),
   latency_ms: z.object({ p50: z.number(), p99: z.number() }).nullable().describe(`Of the last ${LATENCIES} solutions`),
+  training: trainingFiguresSchema,
 });
+
+export interface Rollout {
+  /** Equal for the rollouts of one group. */
+  group: string;
+  /** The run stopped at its first failure, so its pass rates mean nothing. */
+  cutShort: boolean;
+}
 
 /** One graded solution. */
 export interface Graded {
   reply: Omit<GradeReply, "tests">;
   /** From its admission to its result. */
   ms: number;
-  /** That of its suite. */
-  hash: string;
+  /** Absent where the grade is no part of a training run's figures. */
+  rollout?: Rollout;
   /** When it was graded, which may be a moment before it is counted. */
   time: number;
 }
@@ -33,6 +42,7 @@ export class Activity {
   readonly #verdicts: Partial<Record<Verdict, number>> = {};
   readonly #seconds = Array.from({ length: SECONDS }, () => ({ second: 0, graded: 0 }));
   readonly #latencies = new Float64Array(LATENCIES);
+  readonly #training = new TrainingFigures();
   #graded = 0;
   #errors = 0;
   #cacheHits = 0;
@@ -42,7 +52,9 @@ export class Activity {
     this.#errors++;
   }
 
-  add({ reply: result, ms, time }: Graded): void {
+  add(graded: Graded): void {
+    const { reply: result, ms, time } = graded;
+    this.#training.add(graded);
     this.#latencies[this.#graded++ % LATENCIES] = ms;
     this.#verdicts[result.verdict] = (this.#verdicts[result.verdict] ?? 0) + 1;
     this.#rewards += result.reward;
@@ -64,6 +76,7 @@ export class Activity {
       verdicts: this.#verdicts,
       per_second: this.#seconds.map((_, at) => this.#gradedIn(now - SECONDS + 1 + at)),
       latency_ms: this.#graded > 0 ? { p50: quantile(0.5), p99: quantile(0.99) } : null,
+      training: this.#training.describe(),
     };
   }
 

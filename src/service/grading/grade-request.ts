@@ -28,6 +28,11 @@ export const describedProblemSource = {
 
 export const requestOptionsSchema = gradeOptionsSchema.extend({
   cache: z.boolean().optional().describe("False runs the code even if the same code has just been graded"),
+  group: z
+    .string()
+    .max(200)
+    .optional()
+    .describe("Tells this group of rollouts from others of its problem, such as a step's number"),
   record: z.boolean().optional().describe("False keeps it out of the live statistics and the rollout sample"),
 });
 

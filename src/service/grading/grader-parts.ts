@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
 import type { Sandbox } from "../../sandbox/run.js";
 import type { SharedCounts } from "../../sandbox/shared-counts.js";
+import type { AuditedRates } from "./audited-rates.js";
 import type { Recorder } from "./recorder.js";
 import type { ReferenceTime } from "./reference-times.js";
 import type { SuiteCache } from "./suite-cache.js";
@@ -12,6 +13,7 @@ export interface GraderParts {
   suites: SuiteCache;
   recorder: Recorder;
   referenceTime: ReferenceTime;
+  auditedRates: AuditedRates;
   counts: SharedCounts;
   directory: VerdictDirectory;
   log: Logger;

@@ -1,5 +1,6 @@
 import { checkShape } from "../../domain/check-shape.js";
 import type { GradeReply } from "../../domain/grading.js";
+import type { Rollout } from "./activity.js";
 import { Admission, type AdmissionLimits, type Turns } from "./admission.js";
 import { Dispatcher } from "./dispatcher.js";
 import { gradeRequestSchema } from "./grade-request.js";
@@ -22,8 +23,8 @@ export interface Terms extends Rights {
 export type GradeResult = GradeReply | Error;
 
 export interface GraderHooks {
-  /** Hears of each submission, with its time from admission to result, and its suite's hash where that was found. */
-  onResult?(result: GradeResult, ms: number, hash?: string): void;
+  /** Hears of each submission, with its time from admission to result. */
+  onResult?(result: GradeResult, ms: number, rollout?: Rollout): void;
   /** The runner of another thread. */
   runnerAt?(thread: number): RunnerCalls;
 }
@@ -55,8 +56,8 @@ export class Grader {
     return this.admission.admit(items.length, terms.signal, (turns) =>
       Promise.all(
         items.map(async (item) => {
-          const { result, hash } = await this.#grade(item, locate, turns, terms);
-          if (!terms.signal.aborted) this.#hooks.onResult?.(result, performance.now() - start, hash);
+          const { result, rollout } = await this.#grade(item, locate, turns, terms);
+          if (!terms.signal.aborted) this.#hooks.onResult?.(result, performance.now() - start, rollout);
           return result;
         }),
       ),
@@ -83,7 +84,7 @@ export class Grader {
     locate: SuiteLocator,
     { own }: Turns,
     { signal, ...rights }: Terms,
-  ): Promise<{ result: GradeResult; hash?: string }> {
+  ): Promise<{ result: GradeResult; rollout?: Rollout }> {
     const dispatcher = this.#dispatcher;
     try {
       const { job, first } = await own(async () => {
@@ -94,14 +95,16 @@ export class Grader {
         return { job, first: await dispatcher.assign(thread, (runner) => runner.attempt(job, signal)) };
       });
       const { hash } = job.address;
-      if (!("twin" in first)) return { result: first, hash };
+      const { group = "", only, record, stop_at_first_failure: cutShort = false } = job.request;
+      const rollout = only || record === false ? undefined : { group: hash + group, cutShort };
+      if (!("twin" in first)) return { result: first, rollout };
       // Waiting for the same code's run out of line leaves the workers to other solutions.
       const { thread, key } = first.twin;
       const kept = await dispatcher.runnerAt(thread).settled(key);
       const result = await own(() =>
         dispatcher.assign(kept ? thread : dispatcher.choose(hash), (runner) => runner.grade(job, signal)),
       );
-      return { result, hash };
+      return { result, rollout };
     } catch (error) {
       return { result: error as Error };
     }

@@ -1,4 +1,5 @@
 import type { Service } from "../service.js";
+import { auditedRatesIn } from "./audited-rates.js";
 import type { GraderParts } from "./grader-parts.js";
 import { Recorder } from "./recorder.js";
 import { measureReference, rememberTimes } from "./reference-times.js";
@@ -17,6 +18,7 @@ export function mainParts({ store, sandbox, counts, log }: Service, suiteCacheMb
     referenceTime: rememberTimes(async ({ address, language }) =>
       measureReference(sandbox, await suites.load(address), language),
     ),
+    auditedRates: auditedRatesIn(store),
     counts,
     directory: new VerdictDirectory(),
     log,

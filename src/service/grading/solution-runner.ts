@@ -124,7 +124,9 @@ export class SolutionRunner implements RunnerCalls {
       : undefined;
     const cacheable = this.#verdicts && program && request.cache !== false;
     const key = cacheable ? contentHash([loaded.hash, program, suiteOptionValues(request)]) : undefined;
-    return { ...job, loaded, program, referenceCpuMs, key };
+    const audited = request.reward === "corrected" && !request.error_rates && loaded.ref;
+    const error_rates = audited ? await this.#parts.auditedRates(audited) : request.error_rates;
+    return { ...job, request: { ...request, error_rates }, loaded, program, referenceCpuMs, key };
   }
 
   async #run(work: Work, signal: AbortSignal): Promise<GradeReply> {

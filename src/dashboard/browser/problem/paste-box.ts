@@ -16,6 +16,7 @@ const REWARDS: Record<RewardName, string> = {
   binary: "binary",
   stepwise: "stepwise",
   cluster: "cluster",
+  corrected: "corrected, by the audit",
 };
 const FORMS = { code: "a whole program", completion: "a model's reply" };
 
