@@ -27,7 +27,7 @@ export const runCodeRequestSchema = z.object({
     .positive()
     .default(10)
     .describe(`Seconds of CPU time, at most ${LIMITS.timeMs / 1000}`),
-  memory_limit_MB: z.number().default(-1).describe(`-1 means ${DEFAULT_MEMORY_MB}; at most ${LIMITS.memoryMb}`),
+  memory_limit_MB: z.number().nullish().describe(`-1 or null means ${DEFAULT_MEMORY_MB}; at most ${LIMITS.memoryMb}`),
   stdin: z.string().nullish(),
   files: z
     .record(scratchPath, z.base64().nullable())
@@ -72,7 +72,8 @@ function commandResultOf({ status, cpuMs, exitCode, stdout = "", stderr, error }
 export async function runCode(sandbox: Sandbox, request: RunCodeRequest, signal: AbortSignal): Promise<RunCodeReply> {
   const language = BY_NAME.get(request.language) as Language;
   const cpuMs = Math.min(1000 * request.run_timeout, LIMITS.timeMs);
-  const memoryMb = Math.min(request.memory_limit_MB > 0 ? request.memory_limit_MB : DEFAULT_MEMORY_MB, LIMITS.memoryMb);
+  const askedMb = request.memory_limit_MB ?? -1;
+  const memoryMb = Math.min(askedMb > 0 ? askedMb : DEFAULT_MEMORY_MB, LIMITS.memoryMb);
   const files = Object.entries(request.files ?? {}).filter((file): file is [string, string] => file[1] !== null);
   const [outcome] = (await sandbox.run(
     {

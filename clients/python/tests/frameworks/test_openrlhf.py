@@ -1,19 +1,23 @@
 import os
 import sys
 import unittest
+from importlib.machinery import ModuleSpec
 from types import SimpleNamespace
 from unittest import mock
 
 import torch
 from examples import COMPLETIONS, PROBLEM, REWARDS, RIGHT
 from fakes import tokenizer, tokens
+from openrlhf.utils.agent import SingleTurnAgentExecutor
 
-# These start GPU engines, which the reward's path never touches.
-for name in ("vllm", "openrlhf.trainer.ray", "openrlhf.trainer.ray.vllm_engine", "openrlhf.trainer.ray.launcher"):
-    sys.modules[name] = mock.MagicMock()
-
-from openrlhf.trainer.ppo_utils.samples_generator import SamplesGenerator  # noqa: E402
-from openrlhf.utils.agent import SingleTurnAgentExecutor  # noqa: E402
+# These start GPU engines, which the reward's path never touches. The other frameworks must not find the stand-ins.
+ENGINES = ("vllm", "openrlhf.trainer.ray", "openrlhf.trainer.ray.vllm_engine")
+sys.modules.update(dict.fromkeys(ENGINES, mock.MagicMock(__spec__=ModuleSpec("engine", None))))
+try:
+    from openrlhf.trainer.ppo_utils.samples_generator import SamplesGenerator
+finally:
+    for name in ENGINES:
+        del sys.modules[name]
 
 
 async def experience_of(text, label=PROBLEM, prompt="<|im_start|>assistant\n"):
