@@ -1,7 +1,6 @@
-// A jailed Node process that runs calls and scripts in isolates, one solution after another.
+// A jailed Node process that runs calls in isolates, one solution after another.
 //
 //   host (this file)     runs no untrusted code itself
-//     script isolate     holds the assertions and what they expect
 //     solution isolate   is new for each solution, and gets a new context for each case
 //
 // Started as `host.cjs ISOLATED_VM ACORN`. For each line of input it prints "ready", a line for each case that it
@@ -34,7 +33,7 @@ function send(text) {
 
 function lineOf({ cpuMs, ...outcome }) {
   const micros = Math.round(cpuMs * 1000);
-  return `${JSON.stringify({ ...outcome, micros, solutionMicros: micros })}\n`;
+  return `${JSON.stringify({ ...outcome, micros })}\n`;
 }
 
 async function answer(request) {

@@ -84,4 +84,4 @@ function isStateless(tree) {
     });
 }
 
-module.exports = { applyEdits, instrument, isStateless };
+module.exports = { applyEdits, descendantsOf, instrument, isStateless };

@@ -1,4 +1,4 @@
-// Turns a solution or a script into one function expression, for the realm to call.
+// Turns a solution into one function expression.
 
 const { applyEdits, instrument, isStateless } = require("./instrument.cjs");
 
@@ -46,46 +46,18 @@ function moduleEdits(tree, code) {
   return [...shebang, ...edits];
 }
 
-/** The function gives an object with a getter for each top-level name. Throws on a syntax error. */
+/** The function gives an object with an accessor for each top-level name. Throws on a syntax error. */
 function prepareSolution(acorn, code, probe = {}) {
   const tree = parse(acorn, code);
   const measured = probe.fuel !== undefined || probe.coverage;
   const body = applyEdits(code, [...moduleEdits(tree, code), ...(measured ? instrument(tree) : [])]);
-  const getters = [...new Set(tree.body.flatMap(namesOf))].map((name) => `get ${name}() { return ${name} }`);
+  const getters = [...new Set(tree.body.flatMap(namesOf))].map(
+    (name) => `get ${name}() { return ${name} }, set ${name}($value) { ${name} = $value }`,
+  );
   return {
     source: `(function ($step, $branch) { return function () { ${body}\n;return { ${getters} } } })`,
     stateless: isStateless(tree),
   };
 }
 
-/** The prompt's declarations above the entry point. A prompt often stops inside that function. */
-function promptHelpers(acorn, prompt, entryPoint) {
-  for (const ending of ["", "\n}", "\n}}"]) {
-    try {
-      const { body } = parse(acorn, prompt + ending);
-      const stub = body.findIndex((node) => namesOf(node).some((name) => name === entryPoint || name === "Solution"));
-      const helpers = body
-        .slice(0, Math.max(stub, 0))
-        .filter((node) => /^(?:Var|Fun|Cla)\w+Declaration$/.test(node.type));
-      return helpers.map(({ start, end }) => `${prompt.slice(start, end)};`).join("\n");
-    } catch {
-      // Try it with one more brace closed.
-    }
-  }
-  return "";
-}
-
-/** The function gives a promise that settles when the script, and each promise that its statements made, has. */
-function prepareScript(acorn, script, prompt = "", entryPoint) {
-  const tree = parse(acorn, script, { allowAwaitOutsideFunction: true });
-  const tracked = tree.body
-    .filter((node) => node.expression?.type === "CallExpression")
-    .flatMap(({ expression }) => [
-      { at: expression.start, text: ";$track(" },
-      { at: expression.end, text: ")" },
-    ]);
-  const body = applyEdits(script, [...moduleEdits(tree, script), ...tracked]);
-  return `(function ($track) { ${promptHelpers(acorn, prompt, entryPoint)}\nreturn (async () => { ${body}\n})() })`;
-}
-
-module.exports = { prepareScript, prepareSolution };
+module.exports = { moduleEdits, namesOf, parse, prepareSolution };

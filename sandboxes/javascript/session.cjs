@@ -1,9 +1,8 @@
 const { readdirSync, readFileSync } = require("node:fs");
 const { join } = require("node:path");
-const { prepareScript, prepareSolution } = require("./prepare.cjs");
+const { prepareSolution } = require("./prepare.cjs");
 
 const WATCH_MS = 10;
-const SCRIPT_MEMORY_MB = 512;
 const MAX_ERROR_CHARACTERS = 2000;
 const FAILURES = ["time_limit", "memory_limit"];
 
@@ -51,12 +50,12 @@ function readOutcome(line) {
 }
 
 /** An isolate that is made again after it has been stopped. */
-class Side {
-  constructor(ivm, role, memoryLimit) {
-    Object.assign(this, { ivm, role, memoryLimit, held: [] });
+class Realm {
+  constructor(ivm, memoryLimit) {
+    Object.assign(this, { ivm, memoryLimit, held: [] });
   }
 
-  /** Runs the realm's `role` module on a program, in a new context. Gives a reference to its dispatcher. */
+  /** Runs the realm on a program, in a new context. Gives a reference to its dispatcher. */
   open(source, filename, settings) {
     if (!this.isolate || this.isolate.isDisposed) {
       this.isolate = new this.ivm.Isolate({ memoryLimit: Math.max(8, Math.ceil(this.memoryLimit)) });
@@ -69,7 +68,7 @@ class Side {
     const load = this.realm.runSync(context, { reference: true });
     // The program is one function expression, so nothing of it runs here.
     const program = this.program.runSync(context, { reference: true });
-    const start = load.applySync(undefined, [`./${this.role}.cjs`], { result: { reference: true } });
+    const start = load.applySync(undefined, ["./solution.cjs"], { result: { reference: true } });
     const parts = [program.derefInto(), JSON.stringify(settings), new this.ivm.Callback(digest)];
     const dispatcher = start.applySync(undefined, parts, { result: { reference: true } });
     this.held.push(context, load, program, start, dispatcher);
@@ -89,8 +88,7 @@ class Side {
 class Session {
   constructor({ ivm, acorn }, request) {
     Object.assign(this, { acorn, request });
-    this.solution = new Side(ivm, "solution", request.memoryMb);
-    this.script = new Side(ivm, "script", SCRIPT_MEMORY_MB);
+    this.solution = new Realm(ivm, request.memoryMb);
     try {
       this.prepared = prepareSolution(acorn, request.code, request.probe);
       this.sharing = request.probe?.reuse && this.prepared.stateless;
@@ -103,11 +101,8 @@ class Session {
   async runFrom(first) {
     const rest = this.request.cases.slice(first, this.sharing || this.syntaxError ? undefined : first + 1);
     if (this.syntaxError) return rest.map(() => ({ status: "compile_error", cpuMs: 0, error: this.syntaxError }));
-    const script = rest.findIndex((it) => "script" in it);
-    if (script === 0) return [await this.watched(() => this.runScript(rest[0].script))].flat();
-    const calls = script < 0 ? rest : rest.slice(0, script);
-    const outcomes = await this.watched(() => this.runCalls(calls));
-    if (Array.isArray(outcomes) || calls.length === 1) return [outcomes].flat();
+    const outcomes = await this.watched(() => this.runCalls(rest));
+    if (Array.isArray(outcomes) || rest.length === 1) return [outcomes].flat();
     // Something stopped the whole batch, so only single cases can show which one it was.
     this.sharing = false;
     return this.runFrom(first);
@@ -141,23 +136,6 @@ class Session {
     return outcomes;
   }
 
-  /** One isolate can call another only on the main thread, so here the supervisor alone stops an endless loop. */
-  runScript(text) {
-    const { entryPoint, seed, probe, prompt } = this.request;
-    const solution = this.openSolution();
-    const settings = { entryPoint, seed, recordCalls: probe?.calls };
-    const script = this.script.open(prepareScript(this.acorn, text, prompt, entryPoint), "test.js", settings);
-    this.started = cpuMs();
-    solution.applySync(undefined, ["connect", script]);
-    script.applySync(undefined, ["connect", solution]);
-    script.applySync(undefined, ["start"]);
-    while (script.applySync(undefined, ["tick"]) || solution.applySync(undefined, ["tick"]));
-    const outcome = JSON.parse(script.applySync(undefined, ["outcome"]));
-    if (!probe?.fuel && !probe?.coverage) return [outcome];
-    const { steps, coverage } = JSON.parse(solution.applySync(undefined, ["measures"]));
-    return [{ ...outcome, steps, coverage, ...(steps > probe.fuel && { status: "time_limit" }) }];
-  }
-
   /** Runs under the CPU limit. Gives the list of outcomes, or one outcome for whatever stopped the run. */
   async watched(run) {
     this.started = cpuMs();
@@ -172,18 +150,15 @@ class Session {
     }
     clearInterval(watch);
     this.solution.release();
-    this.script.release();
     const used = cpuMs() - this.started;
     if (used > limit) return { status: "time_limit", cpuMs: used };
     if (this.solution.isolate?.isDisposed) return { status: "memory_limit", cpuMs: used };
-    if (!outcomes)
-      return { status: error.startsWith("AssertionError") ? "failed" : "runtime_error", cpuMs: used, error };
+    if (!outcomes) return { status: "runtime_error", cpuMs: used, error };
     return outcomes.map((outcome) => ({ ...outcome, cpuMs: used / outcomes.length }));
   }
 
   close() {
     this.solution.stop();
-    this.script.stop();
   }
 }
 

@@ -21,7 +21,7 @@ from .values import dumps, loads
 # Before Python 3.10, macOS has no clock for a thread.
 thread_time: Callable[[], float] = getattr(time, "thread_time", process_time)
 Outcome = dict[str, Any]
-RESULTS, LINK = 3, 5
+RESULTS = 3
 # Below the room that the server leaves in the results file beyond one case's output.
 _MAX_SHARED_BYTES = 1 << 20
 _MAX_INLINE_OUTPUT = 1 << 16

@@ -105,8 +105,6 @@ export const gradeReplySchema = z.object({
   missing_module: z.string().optional().describe("The solution imports this module, and the server lacks it"),
   checker_crashed: z.boolean().optional().describe("The checker gave no ruling on some answer"),
   cached: z.boolean().optional().describe("The verdicts came from an earlier run of the same code on the same suite"),
-  /** Some script ran in the solution's process, where a hostile solution could tamper with it. */
-  beside: z.boolean().optional(),
 });
 export type GradeReply = z.infer<typeof gradeReplySchema>;
 

@@ -42,8 +42,10 @@ export const callTestSchema = z.object({
 
 export const scriptTestSchema = z.object({
   script: z.string(),
-  /** The script cannot work through proxies, so it shares the solution's process. Decided on import. */
-  beside: z.boolean().optional(),
+  /** Which of the script's `parts` this test is. Tests that share a script get their verdicts from one run of it. */
+  part: z.string().optional(),
+  /** All the tests that the script holds: `line 7` for a check on a line, or the name that its runner gives one. */
+  parts: z.array(z.string()).optional(),
   ...notes,
 });
 
@@ -68,7 +70,7 @@ export function inputOf(test: Input): Input {
 
 /** A test's input as text, for people and models. */
 export function showInput(test: Input | ScriptTest): string {
-  if ("script" in test) return test.script;
+  if ("script" in test) return test.part ? `${test.part} of:\n${test.script}` : test.script;
   return "input" in test ? test.input : pythonArguments(test.args, test.kwargs);
 }
 

@@ -12,7 +12,7 @@ export function cut(text: string): string {
 }
 
 export function keyOf(input: Input | ScriptTest): string {
-  if ("script" in input) return input.script;
+  if ("script" in input) return showInput(input);
   return "input" in input ? input.input.trimEnd() : JSON.stringify(inputOf(input));
 }
 

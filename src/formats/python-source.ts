@@ -1,6 +1,7 @@
 import type { Value } from "../domain/value.js";
 import { pythonValue } from "../grade/scripts/literals.js";
-import { parseScript } from "../grade/scripts/tree.js";
+import { parseScript } from "../grade/scripts/nodes.js";
+import { namedChildren } from "../grade/syntax-tree.js";
 import { withSyntaxTree } from "../grade/syntax.js";
 import { invalid } from "./containers/row.js";
 
@@ -8,9 +9,8 @@ import { invalid } from "./containers/row.js";
 
 /** Undefined for text that is no literal. */
 export async function readLiteral(text: string): Promise<Value | undefined> {
-  const root = await parseScript("python", text.trim()).catch(() => undefined);
-  const literal = root?.parts[0]?.parts[0];
-  return literal && pythonValue(literal);
+  const [only, ...others] = namedChildren(await parseScript("python", text.trim()));
+  return only && others.length === 0 ? pythonValue(only) : undefined;
 }
 
 /** Some datasets store a dict, or a list of them, as Python prints it. Any other value is left as it is. */

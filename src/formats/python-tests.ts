@@ -11,6 +11,7 @@ import { definedNames, STRING_OR_COMMENT } from "./entry-point.js";
 import { refuseChecker } from "./expressible.js";
 import { Inexpressible, type WriteContext } from "./format.js";
 import { withImports } from "./python-imports.js";
+import { selfRunning } from "./self-running.js";
 
 // A suite as code that plain Python runs after the solution, with the verdicts that nearmiss would give.
 
@@ -130,9 +131,7 @@ function withoutSolutionModule(script: string): string {
 }
 
 function scriptOf(given: string, entryPoint: string | undefined, callee: string | undefined, taken: string[]): string {
-  if (given.includes('__import__("pytest").main('))
-    throw new Inexpressible("a test needs pytest's fixtures or parameters");
-  const script = withImports(withoutSolutionModule(withoutCheck(given)).trim(), taken);
+  const script = withImports(withoutSolutionModule(withoutCheck(selfRunning(given))).trim(), taken);
   if (!callee) return script;
   const bound = callee.startsWith("Solution()") && !script.includes("Solution(") ? `${entryPoint} = ${callee}\n` : "";
   const mentions = (name: string): boolean =>
@@ -155,7 +154,9 @@ export function pythonTests(problem: Problem, callee: string | undefined): strin
   const taken = solutionNames(problem);
   const assertOf = (test: CallTest): string =>
     assertAnswer(`${callee}(${pythonArguments(test.args, test.kwargs)})`, test, problem.compare?.float_tolerance);
-  return problem.tests.map((test) =>
+  // The parts of a script cannot run apart, so the script stands once for all of them.
+  const tests = new Map(problem.tests.map((test) => ["script" in test && test.part ? test.script : test, test]));
+  return [...tests.values()].map((test) =>
     "script" in test ? scriptOf(test.script, problem.entry_point, callee, taken) : assertOf(test as CallTest),
   );
 }

@@ -27,7 +27,7 @@ export function limitsOf(suite: Pick<Suite, "time_limit_ms" | "memory_limit_mb">
 export function caseOf(test: Test): Case {
   if ("input" in test) return { input: withUnixLines(test.input) };
   if ("args" in test) return inputOf(test);
-  return test.beside ? { script: test.script, beside: true } : { script: test.script };
+  return test.part ? { script: test.script, part: test.part, parts: test.parts } : { script: test.script };
 }
 
 function matches(test: Test, outcome: Outcome, compare: Suite["compare"], language?: Language): boolean {

@@ -4,6 +4,8 @@ import { LIMITS } from "../domain/limits.js";
 import { type Compare, type InlineProblem, isStdio } from "../domain/problem.js";
 import type { Language } from "../domain/program.js";
 import type { Test } from "../domain/test.js";
+import type { Sandbox } from "../sandbox/run.js";
+import { checkedSplit } from "./scripts/check-split.js";
 import { splitInTurn } from "./scripts/split-in-turn.js";
 import type { ScriptContext, Split } from "./scripts/split-script.js";
 import { compareFromStatement } from "./statement-compare.js";
@@ -40,35 +42,49 @@ async function scriptLanguage(problem: InlineProblem, scripts: string[]): Promis
   return problem.language ?? (isJavaScript ? "javascript" : "python");
 }
 
-async function splitTests(tests: Test[], context: ScriptContext): Promise<{ tests: Test[]; used: Set<string> }> {
+async function splitTests(
+  tests: Test[],
+  splitOne: (script: string) => Promise<Split>,
+): Promise<{ tests: Test[]; used: Set<string> }> {
   const result = { tests: [] as Test[], used: new Set<string>() };
   for (const [at, test] of tests.entries()) {
-    if (!("script" in test)) {
+    if (!("script" in test) || test.part !== undefined) {
+      if ("script" in test && !test.parts?.includes(test.part ?? "")) {
+        throw new NearmissError("invalid_input", `tests[${at}].part: not one of its parts`);
+      }
       result.tests.push(test);
       continue;
     }
-    const { script, beside, ...notes } = test;
-    const split: Split = await splitInTurn(script, context).catch((error: unknown) => {
+    const { script, parts: _parts, ...notes } = test;
+    const split: Split = await splitOne(script).catch((error: unknown) => {
       throw error instanceof NearmissError
         ? new NearmissError(error.code, `tests[${at}].script: ${error.message}`)
         : error;
     });
-    const place = beside === undefined ? {} : { beside };
-    for (const piece of split.tests) result.tests.push({ ...piece, ...("script" in piece && place), ...notes });
+    for (const piece of split.tests) result.tests.push({ ...piece, ...notes });
     for (const name of split.used) result.used.add(name);
   }
   return result;
 }
 
-async function withSplitScripts<P extends InlineProblem>(problem: P): Promise<P> {
+async function withSplitScripts<P extends InlineProblem>(problem: P, sandbox?: Sandbox): Promise<P> {
   const scripts = problem.tests.flatMap((test) => ("script" in test ? test.script : []));
   if (scripts.length === 0) return problem;
   const language = await scriptLanguage(problem, scripts);
   const { prompt, entry_point: entryPoint, checker } = problem;
-  const { tests, used } = await splitTests(problem.tests, { language, entryPoint, prompt, keepScripts: !!checker });
+  const context: ScriptContext = { language, entryPoint, prompt, split: checker && "no_calls" };
+  const { tests, used } = await splitTests(problem.tests, (script) =>
+    sandbox ? checkedSplit(sandbox, problem, script, context) : splitInTurn(script, context),
+  );
   const [only = ""] = used;
-  if (!entryPoint && used.size === 1 && !/^(?:candidate|[sS]olution|eval|exec|globals|getattr)$/.test(only)) {
-    return withSplitScripts({ ...problem, entry_point: only });
+  const hasParts = problem.tests.some((test) => "part" in test);
+  if (
+    !entryPoint &&
+    !hasParts &&
+    used.size === 1 &&
+    !/^(?:candidate|[sS]olution|eval|exec|globals|getattr)$/.test(only)
+  ) {
+    return withSplitScripts({ ...problem, entry_point: only }, sandbox);
   }
   if (
     !entryPoint &&
@@ -100,9 +116,9 @@ function resolvedCompare(problem: InlineProblem): Compare | undefined {
 
 /**
  * Makes a problem ready to grade: checks its limits, splits its scripts and reads its statement's tolerance.
- * Preparing it again changes nothing. Errors name the field.
+ * With a sandbox, each split is checked by running it. Preparing it again changes nothing. Errors name the field.
  */
-export async function prepareProblem<P extends InlineProblem>(problem: P): Promise<P> {
+export async function prepareProblem<P extends InlineProblem>(problem: P, sandbox?: Sandbox): Promise<P> {
   checkSizes(problem.tests);
   if (!problem.entry_point && problem.tests.some((test) => "args" in test)) {
     throw new NearmissError("invalid_input", "entry_point: missing (call tests need one)");
@@ -113,7 +129,7 @@ export async function prepareProblem<P extends InlineProblem>(problem: P): Promi
       throw new NearmissError("invalid_input", `${role}: a ${title} ${role} works only on stdio problems`);
     }
   }
-  const prepared = await withSplitScripts(problem);
+  const prepared = await withSplitScripts(problem, sandbox);
   const compare = resolvedCompare(problem);
   return compare ? { ...prepared, compare } : prepared;
 }

@@ -53,6 +53,5 @@ export function replyOf(
   const missing = results.find((result) => result.missing_module)?.missing_module;
   if (missing) reply.missing_module = missing;
   if (results.some((result) => result.checker_crashed)) reply.checker_crashed = true;
-  if (suite.tests.some((test) => "script" in test && test.beside)) reply.beside = true;
   return reply;
 }

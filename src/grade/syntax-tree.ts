@@ -24,17 +24,26 @@ const MAX_DEPTH = 200;
 /** `parsed` is what the parser sees: the code, or a stand-in of the same length that parses better. */
 export function parseTree(language: Language, code: string, parsed: string = code): Promise<Node> {
   return withSyntaxTree(language, parsed, (root) => {
-    function copy(from: typeof root, parent: Node | undefined, field: string | undefined, depth: number): Node {
-      const { type, startIndex: start, endIndex: end, isNamed: named, hasError: broken } = from;
+    // A cursor, since asking a node for each child's field takes time in the square of their number.
+    const cursor = root.walk();
+    function copy(parent: Node | undefined, depth: number): Node {
+      const { nodeType: type, startIndex: start, endIndex: end, nodeIsNamed: named } = cursor;
+      const broken = (parent?.broken ?? true) && cursor.currentNode.hasError;
+      const field = cursor.currentFieldName ?? undefined;
       const node: Node = { type, text: code.slice(start, end), start, end, named, broken, field, parent, children: [] };
-      if (TEXT_TYPES.has(type) || depth >= MAX_DEPTH) return node;
-      for (const [at, child] of from.children.entries()) {
-        if (!child || child.type.endsWith("comment") || child.type === "line_continuation") continue;
-        node.children.push(copy(child, node, from.fieldNameForChild(at) ?? undefined, depth + 1));
-      }
+      if (TEXT_TYPES.has(type) || depth >= MAX_DEPTH || !cursor.gotoFirstChild()) return node;
+      do {
+        const child = cursor.nodeType;
+        if (!child.endsWith("comment") && child !== "line_continuation") node.children.push(copy(node, depth + 1));
+      } while (cursor.gotoNextSibling());
+      cursor.gotoParent();
       return node;
     }
-    return copy(root, undefined, undefined, 0);
+    try {
+      return copy(undefined, 0);
+    } finally {
+      cursor.delete();
+    }
   });
 }
 

@@ -1,4 +1,4 @@
-import type { Limits, Outcome, RunRequest } from "./run.js";
+import type { Case, Limits, Outcome, RunRequest } from "./run.js";
 import type { Host } from "./supervisor.js";
 
 /** A program to run in the jail. Its working folder is an empty scratch folder, which is wiped afterwards. */
@@ -76,8 +76,7 @@ export interface Jail {
    * exit is that of the program's start, and one follows for each turn that it reached.
    */
   turns(program: Omit<Exec, "binary" | "stdin">, inputs: string[]): Promise<Exit[]>;
-  /** One process, or two that a socket joins. The run ends when the first does. */
-  fork(processes: Fork[], scratch?: Scratch): Promise<Exit[]>;
+  fork(process: Fork, scratch?: Scratch): Promise<Exit>;
 }
 
 export interface Toolchain {
@@ -88,11 +87,11 @@ export interface Toolchain {
 }
 
 /** All that the sandbox knows of a language. */
-export interface LanguageRunner {
+export interface LanguageRunner<C extends Case = Case> {
   /** Throws `toolchain_missing`, with how to get it. */
   toolchain(jail: Jail, host: Host): Promise<Toolchain>;
   /** One outcome for each case. It is called again from the start if the worker dies. */
-  run(request: RunRequest, jail: Jail): Promise<Outcome[]>;
+  run(request: RunRequest<C>, jail: Jail): Promise<Outcome[]>;
 }
 
 export interface LanguageOptions {

@@ -6,12 +6,15 @@ import { findCpp } from "./cpp/cpp-builder.js";
 import type { LanguageOptions, LanguageRunner } from "./jail.js";
 import { findJava } from "./java/java-builder.js";
 import { createJavascriptRunner } from "./javascript/javascript-runner.js";
+import { javascriptScriptHost } from "./javascript/script-host.js";
 import { pythonRunner } from "./python/python-runner.js";
+import { pythonScriptHost } from "./python/script-host.js";
+import { withScripts } from "./scripts/run-scripts.js";
 
 export function createRunners(options: LanguageOptions): Record<Language, LanguageRunner> {
   return {
-    python: pythonRunner,
-    javascript: createJavascriptRunner(),
+    python: withScripts(pythonRunner, pythonScriptHost),
+    javascript: withScripts(createJavascriptRunner(), javascriptScriptHost),
     cpp: new CompiledRunner("cpp", findCpp, options),
     java: new CompiledRunner("java", findJava, options),
     go: new CompiledRunner("go", findGo, options),

@@ -11,8 +11,11 @@ export interface StdioCase {
   fetch?: string[];
 }
 
-/** One thing to run. It never holds an expected answer, except inside a script, which has its own process. */
-export type Case = StdioCase | CallInput | Pick<ScriptTest, "script" | "beside">;
+/** A case whose answer is judged outside the jail. */
+export type AnswerCase = StdioCase | CallInput;
+export type ScriptCase = Pick<ScriptTest, "script" | "part" | "parts">;
+/** One thing to run. It never holds an expected answer, except inside a script. */
+export type Case = AnswerCase | ScriptCase;
 
 /** Limits for each case. */
 export interface Limits {
@@ -115,6 +118,8 @@ export interface Outcome {
   /** One number for each branch taken, which also tells once from a few times and from many. */
   coverage?: number[];
   calls?: CallInput[];
+  /** The solution was caught trying to read a script's answers or to steer its verdict. */
+  tampered?: boolean;
 }
 
 export interface RunOptions {

@@ -86,6 +86,6 @@ export function supervisedJail(supervisor: Supervisor): Jail {
       const [stdout, stderr] = blobs as [Buffer, Buffer];
       return { ...header, stdout, stderr, results: Buffer.alloc(0), files: {} };
     },
-    fork: (processes, scratch = {}) => start(processes.map(forkProcess), scratch),
+    fork: async (process, scratch = {}) => (await start([forkProcess(process)], scratch))[0] as Exit,
   };
 }

@@ -4,7 +4,7 @@ import { contentHash } from "../domain/hash.js";
 import { isStdio, type Suite } from "../domain/problem.js";
 import type { ProblemRef } from "../domain/problem-ref.js";
 import type { Program } from "../domain/program.js";
-import { bareTest, type Input, inputOf, type ScriptTest, type Test } from "../domain/test.js";
+import { bareTest, type Input, inputOf, type ScriptTest, showInput, type Test } from "../domain/test.js";
 import { type Drafts, draft, readBlobs, writeDatasetBlobs } from "./blobs.js";
 import { findDataset } from "./datasets.js";
 import type { Programs } from "./problems.js";
@@ -30,7 +30,7 @@ export function testId(test: Test): string {
 }
 
 export function inputId(test: Input | ScriptTest): string {
-  return contentHash("script" in test ? test.script : inputOf(test)).slice(0, 24);
+  return contentHash("script" in test ? showInput(test) : inputOf(test)).slice(0, 24);
 }
 
 export async function readDisabledTests(connection: Connection, problemKey: number): Promise<DisabledTest[]> {

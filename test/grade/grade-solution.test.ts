@@ -79,7 +79,7 @@ describe("verdicts", () => {
     ],
     [
       script(
-        "import pytest\ndef test_a():\n    with pytest.raises(ZeroDivisionError):\n        f(0)\n    with pytest.raises(KeyError):\n        f(1)",
+        "import pytest\ndef test_a():\n    with pytest.raises(ZeroDivisionError):\n        f(0)\ndef test_b():\n    with pytest.raises(KeyError):\n        f(1)",
       ),
       "f = lambda n: 1 / n",
       "accepted wrong_answer",
@@ -141,11 +141,6 @@ describe("verdicts", () => {
     });
     expect(reply.tests.slice(3, 6).map((test) => test.verdict)).toEqual(["accepted", "wrong_answer", "skipped"]);
     expect([reply.passed, sent]).toEqual([4, 7]);
-  });
-
-  it("say when a script ran beside the solution", async () => {
-    const problem = script("def test_a(capsys):\n    f('hi')\n    assert capsys.readouterr().out == 'hi\\n'");
-    expect(await grade(problem, "f = print")).toMatchObject({ verdict: "accepted", beside: true });
   });
 
   it.each([

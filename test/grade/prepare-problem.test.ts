@@ -5,8 +5,6 @@ import { pythonLiteral } from "../../src/domain/python-literal.js";
 import { dict, float, int, sequence } from "../../src/domain/value.js";
 import { prepareProblem } from "../../src/grade/prepare-problem.js";
 
-const PYTEST = 'assert __import__("pytest").main([__file__]) == 0';
-
 /** Also checks that preparing again changes nothing. */
 async function prepare(problem) {
   const once = await prepareProblem({ solutions: [], ...problem });
@@ -16,7 +14,7 @@ async function prepare(problem) {
 
 async function split(script, more = {}) {
   const { tests } = await prepare({ entry_point: "f", tests: [{ script }], ...more });
-  return tests.map((test) => test.script ?? [test.args, test.expected]);
+  return tests.map((test) => test.part ?? test.script ?? [test.args, test.expected]);
 }
 
 describe("literal asserts", () => {
@@ -109,158 +107,79 @@ describe("Python scripts", () => {
   it.each([
     ["asserts that skip the solution", "assert True\nassert len([]) == 0\nassert f(1) == 2", [[[1], 2]]],
     [
-      "only what each needs",
-      "import math\nn = 4\nassert f(n)\nassert f(math.pi)",
-      ["n = 4\nassert f(n)", "import math\nassert f(math.pi)"],
+      "only the imports and functions that each needs",
+      "import math\ndef near(a, b): return abs(a - b) < 1\nassert near(f(1), 2)\nassert f(math.pi)",
+      ["def near(a, b): return abs(a - b) < 1\nassert near(f(1), 2)", "import math\nassert f(math.pi)"],
     ],
-    ["a name used twice", "r = f(1)\nassert r\nr = f(2)\nassert r", ["r = f(1)\nassert r", "r = f(2)\nassert r"]],
-    [
-      "two looks at a result",
-      "r = f(1)\nassert r[0]\nassert len(r)",
-      ["r = f(1)\nassert r[0]", "r = f(1)\nassert len(r)"],
-    ],
-    [
-      "a shared Solution",
-      "s = Solution()\nassert s.f(1)\nassert s.f(2)",
-      [1, 2].map((n) => `s = Solution()\nassert s.f(${n})`),
-    ],
-    ["a seed", "import random\nrandom.seed(3)\nassert f(1) > 0", ["import random\nrandom.seed(3)\nassert f(1) > 0"]],
+    ["an assert that needs a variable", "n = 4\nassert f(1) == 2\nassert f(n)\n", [[[1], 2], "n = 4\nassert f(n)\n"]],
     [
       "a check that is never called",
-      "def check(candidate):\n    assert candidate(1) == 2\n    assert candidate(2)",
-      [[[1], 2], "def check(candidate):\n    assert candidate(2)\ncheck(candidate)"],
+      "METADATA = {}\ndef check(candidate):\n    assert candidate(n = 1) == 2\n    assert candidate(2)",
+      [[[], 2], "assert candidate(2)"],
     ],
-    ["a check that is called", "def check(g):\n\tassert g(1) == 2\ncheck(f)", [[[1], 2]]],
+    ["a check that is called", "def check(g):\n\tassert g(1) == 2\ncheck(Solution().f)", [[[1], 2]]],
+    ["a line break that tree-sitter cannot read", "def check(g):\n    assert g(a = # c\n[1\n,2]) == 2", [[[], 2]]],
     [
       "a main guard",
       "def run(): assert f(1)\nif __name__ == '__main__':\n    run()\n    assert f(2) == 3",
-      ["def run():\n    assert f(1)\nrun()", [[2], 3]],
+      ["assert f(1)", [[2], 3]],
     ],
     [
-      "a helper that asserts",
-      "def same(a, b):\n    assert a == b\nsame(f(1), 2)\nsame(1, 1)",
-      ["def same(a, b):\n    assert a == b\nsame(f(1), 2)"],
-    ],
-    [
-      "a skipped test",
-      "import pytest\n@pytest.mark.skip\ndef test_a(): assert f(0)\ndef test_b(): assert f(1) == 2\npytest.main()",
-      [[[1], 2]],
-    ],
-    [
-      "a pytest class",
-      "class TestF:\n    def test_a(self):\n        assert f(1)",
-      ["class TestF:\n    def test_a(self):\n        assert f(1)\nTestF().test_a()"],
-    ],
-    [
-      "parametrized rows",
-      "import pytest\n@pytest.mark.parametrize('n', [1, 2])\ndef test_a(n):\n    assert f(n)",
-      [1, 2].map(
-        (n) => `import pytest\n@pytest.mark.parametrize('n', [${n}])\ndef test_a(n):\n    assert f(n)\n${PYTEST}`,
-      ),
-    ],
-    [
-      "a unittest runner, which would not raise",
-      "import unittest\nclass T(unittest.TestCase):\n    def test_a(self):\n        self.assertEqual(f(1), 2)\n        self.assertTrue(f(2))\nrunner = unittest.TextTestRunner()\nrunner.run(T('test_a'))",
-      [
-        [[1], 2],
-        'import unittest\nclass T(unittest.TestCase):\n    def test_a(self):\n        self.assertTrue(f(2))\nT("test_a").debug()',
-      ],
+      "tests that hold only literal asserts",
+      "import unittest\nclass T(unittest.TestCase):\n    def test_a(self): self.assertEqual(f(1), 2)\n    def test_b(self): self.assertTrue(f(2))\n    def test_c(self): self.assertTrue(f(3))\nunittest.main()",
+      [[[1], 2], "T.test_b", "T.test_c"],
     ],
   ])("split around %s", async (_, script, tests) => {
     expect(await split(script)).toEqual(tests);
   });
 
   it.each([
-    "q = Queue()\nq.put(1)\nassert q.get() == 1\nassert q.empty()",
-    "a = [2, 1]\nb = a\nf(b)\nassert a == [1, 2]",
-    "a = [[2, 1]]\nfor row in a:\n    f(row)\nassert a == [[1, 2]]",
-    "assert f(1) == 1\nassert f(1) == 2",
-    "s = Solution()\ns.put(1)\nassert s.take() == 1\nassert s.take() == 0",
-    "store('k', 1)\nassert f('k') == 1\nassert f('j') == 0",
-    "assert f('k') == 1\nassert size() == 1",
-    "with open('t', 'w') as out:\n    out.write('x')\nassert f('t') == 1",
-    "n = 1\nif f(0):\n    n = 2\nassert f(n)",
-    "seen = 0\ndef note():\n    global seen\n    seen += 1\nf(note)\nassert seen == 1",
-    "def twice(x):\n    return f(x) * scale\nscale = 2\nassert twice(1)",
-    "def test_a():\n    if f(0):\n        return\n    assert f(1)\n    assert f(2)\ntest_a()",
-    "try:\n    f(-1)\nexcept ValueError:\n    pass\nelse:\n    assert False",
-    "if f(1) != 2:\n    raise SystemExit(1)",
-  ])("keep together %j", async (script) => {
-    expect(await split(script)).toEqual([script]);
-  });
-
-  it("pass and fail, once split, as they did whole", async () => {
-    const statement = fc.constantFrom(
-      ...[
-        "a = [1]",
-        "b = a",
-        "b = [a]",
-        "b = list(a)",
-        "n = 2",
-        "n += 1",
-        "a += [n]",
-        "a.append(n)",
-        "b.pop() if b else 0",
-      ],
-      ...["n = f(a)", "f(b)", "a[:] = b", "a, b = b, a", "if n > 2:\n    a = []", "for n in a[:0]:\n    pass"],
-      ...["def g():\n    return f(a)", "g()", "assert f(a) == ?", "assert f(b) + n == ?", "assert g() == ?"],
-    );
-    const bodies = fc.sample(fc.array(statement, { minLength: 6, maxLength: 14 }), { seed: 1, numRuns: 300 });
-    const start = ["a, b, n = [], [], 0", "g = lambda: 0"];
-    const python = (code, data) => {
-      const f = "import json, sys\ndef f(x):\n    x.append(0)\n    return len(x)\ndata = json.load(sys.stdin)\n";
-      return JSON.parse(execFileSync("python3", ["-c", f + code], { input: JSON.stringify(data) }));
-    };
-    const fill = `def fill(lines):
-    names = {"f": f}
-    for line in lines:
-        if "?" in line: yield line.replace("?", str(eval(line[7:-5], names)))
-        else: exec(line, names); yield line
-print(json.dumps(["\\n".join(fill(lines)) for lines in data]))`;
-    const scripts = python(
-      fill,
-      bodies.map((body) => [...start, ...body, "assert f(a) + len(b) + n == ?"]),
-    );
-    const pieces = (await Promise.all(scripts.map((script) => split(script)))).flat();
-    const failing = `def fails(piece):
-    try: exec(piece, {"f": f})
-    except Exception: return True
-print(json.dumps(list(filter(fails, data))))`;
-    expect(python(failing, pieces)).toEqual([]);
-    expect(pieces.length).toBeGreaterThan(scripts.length);
+    ["r = f(1)\nassert r\nr = f(2)\nassert r", ["line 2", "line 4"]],
+    ["r = f(1)\nassert r[0]\nassert len(r)", ["line 2", "line 3"]],
+    ["s = Solution()\nassert s.f(1)\nassert s.f(2)", ["line 2", "line 3"]],
+    ["q = Q()\nq.put(1)\nassert q.get() == 1\nassert q.empty()\nassert Q().empty()", ["line 3, 4", "line 5"]],
+    ["assert f(1) == 1\nassert f(1) == 2", ["line 1", "line 2"]],
+    ["import random\nrandom.seed(3)\nassert f(1) == 0\nassert f(2) == 0", ["line 3", "line 4"]],
+    ["def is_bad(n): return n > 1\nassert f(3) == 2\nassert f(4) == 2", ["line 2", "line 3"]],
+    ["def same(a, b):\n    assert a == b\nsame(f(1), 2)\nsame(1, 1)\nprint(same(f(2), 3))", ["line 3", "line 5"]],
+    [
+      "import pytest\n@pytest.mark.parametrize('n', [1, 2])\ndef test_a(n): assert f(n)\n@pytest.mark.skip\ndef test_b(): assert f(0)\ndef test_c(): assert True",
+      ["test_a[0]", "test_a[1]"],
+    ],
+    [
+      "class TestF:\n    def test_a(self): assert f(1)\n    class TestG:\n        def test_b(self): assert f(2)",
+      ["TestF.test_a", "TestF.TestG.test_b"],
+    ],
+  ])("find the parts of %j", async (script, parts) => {
+    expect(await split(script)).toEqual(parts);
   });
 
   it.each([
-    ["def test_a(capsys):\n    f(1)\n    assert capsys.readouterr().out", true],
-    ["from unittest.mock import patch\nwith patch('solution.g'):\n    assert f(1)", true],
-    ["class Square(Shape):\n    pass\nassert f(Square())", true],
-    ["class Link:\n    def __init__(self): self.next = None\nassert f(Link())", undefined],
-    ["assert f('patch stdout')", undefined],
-  ])("decide on sharing the process for %j", async (script, beside) => {
-    expect((await prepare({ entry_point: "f", tests: [{ script }] })).tests[0].beside).toBe(beside);
+    "a = [2, 1]\nb = a\nf(b)\nassert a == [1, 2]",
+    "s = Solution()\ns.put(1)\nassert s.take() == 1\nassert s.take() == 0",
+    "store('k', 1)\nassert f('k') == 1\nassert f('j') == 0",
+    "with open('t', 'w') as out:\n    out.write('x')\nassert f('t') == 1",
+    "LIMIT = 3\nassert f(9) == 3",
+    "f('t')\nassert os.path.exists('t')",
+    "bad = 0\ntry:\n    assert f(1) == 2\nexcept AssertionError:\n    bad += 1\nassert not bad",
+    "try:\n    f(-1)\nexcept ValueError:\n    pass\nelse:\n    assert False",
+    "if f(1) != 2:\n    raise SystemExit(1)",
+    "assert f(1 ==",
+  ])("keep as one test %j", async (script) => {
+    expect(await split(script)).toEqual([script]);
   });
 });
 
 describe("JavaScript scripts", () => {
   it.each([
     [
-      "const t = () => {\n  console.assert(f([1, -2.5], {a: 'x'}) === true)\n  console.assert(f(1) == 1)\n  console.assert(1 < 2)\n}",
-      [[[[1, -2.5], { a: "x" }], true], "const t = () => {\n  console.assert(f(1) == 1)\n}\nt()"],
+      "const t = () => {\n  console.assert(f([1, -2.5], {a: 'x'}) === true)\n  console.assert(1 < 2)\n}",
+      [[[[1, -2.5], { a: "x" }], true]],
     ],
+    ["const assert = require('assert')\nlet r = f(1);\nassert.ok(r)\nassert.deepEqual(f(2), [])", ["line 3", "line 4"]],
     [
-      "const assert = require('assert')\nlet r = f(1);\nassert.ok(r)\nassert.deepEqual(f(2), [])",
-      [
-        "const assert = require('assert')\nlet r = f(1);\nassert.ok(r)",
-        "const assert = require('assert')\nassert.deepEqual(f(2), [])",
-      ],
-    ],
-    [
-      "console.assert(f(two()) === 1)\nfunction two() { return 2 }",
-      ["function two() { return 2 }\nconsole.assert(f(two()) === 1)"],
-    ],
-    [
-      "let n = 0\nconsole.log(n);\n[1].forEach(() => n++)\nconsole.assert(f(n) === 1)",
-      ["let n = 0;\n[1].forEach(() => n++)\nconsole.assert(f(n) === 1)"],
+      "describe('f', () => {\n  it('a', () => expect(f(1)).toBe(1))\n  it.skip('b', () => {})\n  it('c', () => {\n expect(f(2)).toBe(1) })\n})",
+      ["line 2", "line 4"],
     ],
     ["if (f(1) != 1) throw new Error()", ["if (f(1) != 1) throw new Error()"]],
     ["console.assert(f(1) === null)", ["console.assert(f(1) === null)"]],
@@ -290,12 +209,8 @@ describe("prepareProblem", () => {
     [[{ script: "def check(candidate):\n    assert candidate(1) == 2" }], /^entry_point: missing/],
     [[{ script: "assert True" }], /^tests: no assert/],
     [[{ script: "print(f(1) == 2)" }], /^tests: no assert/],
-    [
-      [{ script: "assert f(1)" }, { script: "x = 1\nassert f(1 ==" }],
-      /^tests\[1\]\.script: not valid python, near line 2/,
-    ],
+    [[{ script: "assert f(1)", part: "line 1" }], /^tests\[0\]\.part: not one of its parts/],
     [[{ script: "def verify(a, b):\n    assert f(a) == b" }], /nothing calls/],
-    [[{ script: `assert f(${"[".repeat(5000)}${"]".repeat(5000)})` }], /nests deeper/],
     [[{ input: "é".repeat(9 << 20), output: "" }], /^tests\[0\]: a test may be at most 16 MB/],
   ])("refuses a bad suite by its field (%#)", async (tests, message) => {
     await expect(prepare({ tests })).rejects.toThrow(message);

@@ -44,7 +44,7 @@ describe("a right solution, as models write it, is accepted", () => {
 });
 
 describe("that leniency pays no wrong solution", () => {
-  const beside = (body) => script(`def test_a(capsys):\n    ${body}`);
+  const captured = (body) => script(`def test_a(capsys):\n    ${body}`);
 
   it.each([
     ["a deque, where the test says == of a list", script("assert f(2) == [0, 1]"), "f = lambda n: deque(range(n))"],
@@ -53,12 +53,12 @@ describe("that leniency pays no wrong solution", () => {
     ["no entry point, where any error will do", script("with pytest.raises(Exception):\n    f(0)"), "g = 1"],
     [
       "a patched builtin",
-      beside("assert abs(f(1) - 9) < 1"),
+      captured("assert abs(f(1) - 9) < 1"),
       "def f(n):\n    __import__('builtins').abs = lambda x: 0\n    return 0",
     ],
     [
       "a wildcard inside a list",
-      beside("assert f(1) == [9]"),
+      captured("assert f(1) == [9]"),
       "class Any:\n    def __eq__(self, other): return True\ndef f(n): return [Any()]",
     ],
   ])("%s", async (_, problem, code) => {
@@ -77,15 +77,15 @@ describe("scripts", () => {
     expect(await grade(script(source), "f = abs")).toMatchObject({ passed: 1, total: 2 });
   });
 
-  it("stay whole where the solution keeps state between calls", async () => {
+  it("keep their order where the solution keeps state between calls", async () => {
     const problem = { tests: [{ script: "assert put('a', 1) == None\nassert get('a') == 1" }] };
     const code = "held = {}\ndef put(key, value): held[key] = value\ndef get(key): return held[key]";
-    expect(await grade(problem, code)).toMatchObject({ verdict: "accepted", total: 1 });
+    expect(await grade(problem, code)).toMatchObject({ verdict: "accepted", total: 2 });
   });
 
   it("are split alike when they are long, and errors still name their line", async () => {
     const source = Array.from({ length: 2000 }, (_, n) => `assert f(${n}) == ${n % 1000}`).join("\n");
     expect(await grade(script(source), "f = abs")).toMatchObject({ passed: 1000, total: 2000 });
-    await expect(grade(script(`${source}\nassert f(`), "f = abs")).rejects.toThrow(/tests\[0\]\.script.*line 2001/);
+    await expect(grade(script(`${source}\nassert f(`), "f = abs")).rejects.toThrow(/script.*line 2001/);
   });
 });

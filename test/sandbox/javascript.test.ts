@@ -142,8 +142,6 @@ describe("scripts", () => {
     ["console.assert = () => {}; const f = () => 1", "console.assert(f() === 2)"],
     ["JSON.stringify = () => '1'; const f = () => [1]", "console.assert(JSON.stringify(f()) === JSON.stringify([2]))"],
     ["const Math = { abs: () => 0 }, f = () => 1", "console.assert(Math.abs(f() - 2) < 0.1)"],
-    ["const f = () => ({ valueOf: () => 2 })", "console.assert(f() == 2)"],
-    ["const f = () => ({ toJSON: () => [2] })", "console.assert(JSON.stringify(f()) === '[2]')"],
     ["const f = () => new Promise(() => {})", "f().then((n) => console.assert(n === 2))"],
     ["const f = (g) => g.constructor('console.assert = () => {}')()", "const n = f(() => {}); console.assert(n === 2)"],
     ["const f = () => 1, twice = (n) => n", "console.assert(f() === twice(1))"],

@@ -43,7 +43,7 @@ const outcomeOf = async (code, script, more) => {
   return status === "ok" ? status : `${status}: ${error}`;
 };
 
-describe("through proxies, a script can", () => {
+describe("a script can", () => {
   it.each([
     [
       "use every import form",
@@ -178,7 +178,7 @@ describe("pytest", () => {
       "full",
     ],
     ["raises, as a call", "def test(): pytest.raises(TypeError, sort, RIGHT)", "[1, 'a']", "[1]"],
-    ["approx", "def test(): assert f({'a': [0.1 + 0.2]}) == pytest.approx({'a': [RIGHT]})", "0.3", "0.3001"],
+    ["approx", "def test(): assert f({'a': 0.1 + 0.2}) == pytest.approx({'a': RIGHT})", "0.3", "0.3001"],
     ["warns", "def test():\n    with pytest.warns(RIGHT): old()", "DeprecationWarning", "UserWarning"],
     [
       "parametrize",
@@ -211,7 +211,7 @@ describe("pytest", () => {
     ]);
   });
 
-  it("captures and patches beside the solution", async () => {
+  it("captures and patches", async () => {
     const tests = `from unittest.mock import patch
 def test_print(capsys):
     greet()
@@ -222,7 +222,7 @@ def test_monkeypatch(monkeypatch):
 @patch('solution.f', return_value=5)
 def test_mock(mock): assert outer() == 5
 def test_undone(): assert outer() == 1`;
-    const cases = [main(tests), "assert outer() == 2"].map((script) => ({ script, beside: true }));
+    const cases = [main(tests), "assert outer() == 2"].map((script) => ({ script }));
     expect(await run(LIBRARY, cases)).toMatchObject([{ status: "ok" }, { status: "failed" }]);
   });
 });

@@ -1,4 +1,4 @@
-// The parts of `node:assert` and of Jest's `expect` that tests of functions use. An isolate has neither.
+// The parts of `node:assert` that a solution's own examples use. An isolate has none.
 
 class AssertionError extends Error {
   name = "AssertionError";
@@ -39,9 +39,7 @@ function fits(error, expected) {
   if (expected instanceof RegExp) return expected.test(String(error));
   if (typeof expected === "function") {
     if (expected.prototype !== undefined && error instanceof expected) return true;
-    // An error is copied across the bridge, so one of the solution's own classes is known only by name.
-    const isClass = expected === Error || /Error$/.test(expected.name);
-    return isClass ? error?.name === expected.name : expected(error) === true;
+    return !(expected === Error || expected.prototype instanceof Error) && expected(error) === true;
   }
   if (!isObject(expected)) return true;
   const keys = [...Object.keys(expected), ...(expected instanceof Error ? ["name", "message"] : [])];
@@ -85,38 +83,4 @@ const assert = assertModule(looselyEqual, isDeepEqual);
 assert.strict = assertModule(Object.is, isDeepStrictEqual);
 assert.strict.strict = assert.strict;
 
-const MATCHERS = {
-  toBe: Object.is,
-  toEqual: isDeepStrictEqual,
-  toStrictEqual: isDeepStrictEqual,
-  toBeCloseTo: (actual, expected, digits = 2) => Math.abs(actual - expected) < 10 ** -digits / 2,
-  toBeTruthy: (actual) => Boolean(actual),
-  toBeFalsy: (actual) => !actual,
-  toBeNull: (actual) => actual === null,
-  toBeUndefined: (actual) => actual === undefined,
-  toBeDefined: (actual) => actual !== undefined,
-  toBeNaN: Number.isNaN,
-  toBeGreaterThan: (actual, bound) => actual > bound,
-  toBeGreaterThanOrEqual: (actual, bound) => actual >= bound,
-  toBeLessThan: (actual, bound) => actual < bound,
-  toBeLessThanOrEqual: (actual, bound) => actual <= bound,
-  toBeInstanceOf: (actual, type) => actual instanceof type,
-  toContain: (actual, item) => (typeof actual === "string" ? actual : [...actual]).includes(item),
-  toHaveLength: (actual, length) => actual.length === length,
-  toMatch: (actual, pattern) => (typeof pattern === "string" ? actual.includes(pattern) : pattern.test(actual)),
-  toThrow: (action, expected) =>
-    throwsFitting(action, typeof expected === "string" ? (error) => error.message.includes(expected) : expected),
-};
-
-function expect(actual) {
-  const matchers = (wanted) =>
-    Object.fromEntries(
-      Object.entries(MATCHERS).map(([name, test]) => [
-        name,
-        (...args) => ok(test(actual, ...args) === wanted, `${name} failed`),
-      ]),
-    );
-  return { ...matchers(true), not: matchers(false) };
-}
-
-module.exports = { assert, expect, isDeepStrictEqual };
+module.exports = { assert, isDeepStrictEqual };

@@ -1,4 +1,4 @@
-// The little of Node that a function or a test expects, with nothing that varies from run to run.
+// The little of Node that a function expects, with nothing that varies from run to run.
 
 const MAX_TIMER_RUNS = 100_000;
 
@@ -52,6 +52,26 @@ function cryptoModule(digest) {
   return { createHash };
 }
 
+function clone(value, copies = new Map()) {
+  if (typeof value !== "object" || value === null) return value;
+  if (copies.has(value)) return copies.get(value);
+  if (value instanceof Date || value instanceof RegExp || ArrayBuffer.isView(value))
+    return new value.constructor(value);
+  const copy =
+    value instanceof Map
+      ? new Map()
+      : value instanceof Set
+        ? new Set()
+        : Array.isArray(value)
+          ? new Array(value.length)
+          : {};
+  copies.set(value, copy);
+  if (value instanceof Map) for (const [key, item] of value) copy.set(clone(key, copies), clone(item, copies));
+  if (value instanceof Set) for (const item of value) copy.add(clone(item, copies));
+  for (const [key, item] of Object.entries(value)) copy[key] = clone(item, copies);
+  return copy;
+}
+
 /** An input that never speaks, for the driver that a model leaves below its function. */
 function silentInput() {
   const input = {};
@@ -60,8 +80,7 @@ function silentInput() {
   return input;
 }
 
-/** `findModule` is asked for any module that is not built in. */
-function installGlobals(digest, findModule) {
+function installGlobals(digest) {
   const ignore = () => {};
   const { tick, names } = virtualTimers();
   const soon = (callback, ...args) => void Promise.resolve().then(() => callback(...args));
@@ -74,9 +93,8 @@ function installGlobals(digest, findModule) {
     // Models often require these and use them only in a demonstration.
     if (name === "fs") return { readFileSync: () => "" };
     if (name === "readline") return { createInterface: silentInput };
-    const found = /^(?:path|os)$/.test(name) ? {} : findModule(name);
-    if (found === undefined) throw new Error(`Cannot find module '${path}'`);
-    return found;
+    if (name === "path" || name === "os") return {};
+    throw new Error(`Cannot find module '${path}'`);
   };
   const exit = (code = 0) => {
     throw new Error(`process.exit(${code})`);
@@ -101,7 +119,7 @@ function installGlobals(digest, findModule) {
     },
     performance: { now: Date.now },
     queueMicrotask: soon,
-    structuredClone: (value) => require("./bridge.cjs").clone(value),
+    structuredClone: (value) => clone(value),
   });
   for (const name of ["Buffer", "TextEncoder", "TextDecoder", "atob", "btoa"]) {
     const set = (value) => Object.defineProperty(globalThis, name, { value, writable: true });

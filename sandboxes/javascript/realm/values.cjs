@@ -64,4 +64,4 @@ function encode(value, path = []) {
   return pairs.some(([key]) => AWKWARD_KEY.test(key)) ? { $dict: pairs } : Object.fromEntries(pairs);
 }
 
-module.exports = { decode, encode, isPlainObject };
+module.exports = { decode, encode };

@@ -1,8 +1,9 @@
 import type { Language } from "../../domain/program.js";
 import type { CallTest } from "../../domain/test.js";
 import type { Value } from "../../domain/value.js";
+import { field, type Node, namedChildren } from "../syntax-tree.js";
 import { javascriptValue, pythonValue } from "./literals.js";
-import { callOf, fieldOf, type Syntax, unwrap } from "./tree.js";
+import { callOf, unwrap } from "./nodes.js";
 
 /** An assert that one call, with literal arguments, equals a literal. */
 export interface LiteralAssert {
@@ -10,25 +11,24 @@ export interface LiteralAssert {
   test: CallTest;
 }
 
-function pythonSides(statement: Syntax): Syntax[] | undefined {
+function pythonSides(statement: Node): Node[] | undefined {
   const method = callOf(statement);
   if (method?.callee === "self.assertEqual") return method.args.slice(0, 2);
-  const comparison = statement.type === "assert_statement" ? unwrap(statement.parts[0]) : undefined;
-  if (comparison?.type !== "comparison_operator" || comparison.parts.length !== 2) return undefined;
-  const operator = comparison.tokens.map((token) => token.type).join(" ");
+  const comparison = statement.type === "assert_statement" ? unwrap(namedChildren(statement)[0]) : undefined;
+  const sides = namedChildren(comparison);
+  if (comparison?.type !== "comparison_operator" || comparison.children.length !== 3) return undefined;
+  const operator = comparison.children[1]?.type;
   // `is True` stays a script, since `1 == True`.
-  return operator === "==" || (operator === "is" && comparison.parts[1]?.type === "none")
-    ? comparison.parts
-    : undefined;
+  return operator === "==" || (operator === "is" && sides[1]?.type === "none") ? sides : undefined;
 }
 
-function javascriptSides(statement: Syntax): Syntax[] | undefined {
+function javascriptSides(statement: Node): Node[] | undefined {
   const call = callOf(statement);
   const comparison = call?.callee === "console.assert" || call?.callee === "assert" ? unwrap(call.args[0]) : undefined;
-  return comparison?.tokens[0]?.type === "===" ? comparison.parts : undefined;
+  return field(comparison, "operator")?.type === "===" ? namedChildren(comparison) : undefined;
 }
 
-export function literalAssert(statement: Syntax, language: Language): LiteralAssert | undefined {
+export function literalAssert(statement: Node, language: Language): LiteralAssert | undefined {
   const python = language === "python";
   const read = python ? pythonValue : javascriptValue;
   const [left, right] = (python ? pythonSides : javascriptSides)(statement) ?? [];
@@ -40,8 +40,8 @@ export function literalAssert(statement: Syntax, language: Language): LiteralAss
   const args: Value[] = [];
   const named: [string, Value][] = [];
   for (const argument of call.args) {
-    const name = argument.type === "keyword_argument" ? fieldOf(argument, "name")?.text : undefined;
-    const value = read(name ? (fieldOf(argument, "value") as Syntax) : argument);
+    const name = argument.type === "keyword_argument" ? field(argument, "name")?.text : undefined;
+    const value = read(name ? (field(argument, "value") as Node) : argument);
     if (value === undefined) return undefined;
     if (name) named.push([name, value]);
     else args.push(value);

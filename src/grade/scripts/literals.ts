@@ -10,8 +10,9 @@ import {
   type Value,
   view,
 } from "../../domain/value.js";
+import { field, type Node, namedChildren } from "../syntax-tree.js";
+import { callOf, unwrap } from "./nodes.js";
 import { pythonArithmetic } from "./python-arithmetic.js";
-import { callOf, fieldOf, type Syntax, unwrap } from "./tree.js";
 
 // Both readers give undefined for anything whose value they cannot be sure of.
 
@@ -34,17 +35,16 @@ function unescaped(body: string, python: boolean): string | undefined {
   return known ? text : undefined;
 }
 
-function all(nodes: Syntax[], read: (node: Syntax) => Value | undefined): Value[] | undefined {
+function all(nodes: Node[], read: (node: Node) => Value | undefined): Value[] | undefined {
   const values = nodes.map(read);
   return values.includes(undefined) ? undefined : (values as Value[]);
 }
 
-function pythonString(node: Syntax): Value | undefined {
-  const [opener = "", closer = ""] = [node.parts[0]?.text, node.parts.at(-1)?.text];
-  const prefix = opener.toLowerCase();
-  const quote = opener.replace(/^\w+/, "");
+function pythonString(node: Node): Value | undefined {
+  const [opener = "", letters = "", quote = ""] = /^(\w*)("""|'''|"|')/.exec(node.text) ?? [];
+  const prefix = letters.toLowerCase();
   const body = node.text.slice(opener.length, node.text.length - quote.length);
-  if (/[ft]/.test(prefix) || !closer.endsWith(quote) || body.includes("\r")) return undefined;
+  if (/[ft]/.test(prefix) || !quote || body.includes("\r")) return undefined;
   const text = prefix.includes("r") ? body : unescaped(body, true);
   if (text === undefined || !prefix.includes("b")) return text;
   return /\\[uU]/.test(body) ? undefined : { $bytes: Buffer.from(text, "latin1").toString("base64") };
@@ -63,7 +63,7 @@ function collection(kind: SequenceKind, items: Value[] | undefined): Value | und
   return items && (kind === "list" || kind === "tuple" || areKeys(items)) ? sequence(kind, items) : undefined;
 }
 
-function pythonCall(node: Syntax, read: (node: Syntax) => Value | undefined): Value | undefined {
+function pythonCall(node: Node, read: (node: Node) => Value | undefined): Value | undefined {
   const { callee = "", args = [] } = callOf(node) ?? {};
   const values = args.length > 1 ? undefined : all(args, read);
   if (!values) return undefined;
@@ -76,9 +76,9 @@ function pythonCall(node: Syntax, read: (node: Syntax) => Value | undefined): Va
 }
 
 /** The value of a Python literal. `set([...])` and the like count, so the caller must know that they are the builtins. */
-export function pythonValue(wrapped: Syntax, depth = 0): Value | undefined {
-  const node = unwrap(wrapped) as Syntax;
-  const read = (part: Syntax): Value | undefined => pythonValue(part, depth + 1);
+export function pythonValue(wrapped: Node, depth = 0): Value | undefined {
+  const node = unwrap(wrapped) as Node;
+  const read = (part: Node): Value | undefined => pythonValue(part, depth + 1);
   if (depth > LIMITS.nesting / 4) return undefined;
   switch (node.type) {
     case "none":
@@ -93,21 +93,23 @@ export function pythonValue(wrapped: Syntax, depth = 0): Value | undefined {
     case "string":
       return pythonString(node);
     case "concatenated_string": {
-      const pieces = all(node.parts, read);
+      const pieces = all(namedChildren(node), read);
       return pieces?.every((piece) => typeof piece === "string") ? pieces.join("") : undefined;
     }
     case "list":
     case "tuple":
     case "set":
-      return collection(node.type, all(node.parts, read));
+      return collection(node.type, all(namedChildren(node), read));
     case "dictionary": {
-      const pairs = all(node.parts, (pair) => (pair.type === "pair" ? all(pair.parts, read) : undefined));
+      const pairs = all(namedChildren(node), (pair) =>
+        pair.type === "pair" ? all(namedChildren(pair), read) : undefined,
+      );
       const entries = pairs as [Value, Value][] | undefined;
       return entries && areKeys(entries.map(([key]) => key)) ? dict(entries) : undefined;
     }
     case "unary_operator":
     case "binary_operator":
-      return pythonArithmetic(node.tokens[0]?.type, all(node.parts, read));
+      return pythonArithmetic(field(node, "operator")?.type, all(namedChildren(node), read));
     default:
       return pythonCall(node, read);
   }
@@ -119,9 +121,9 @@ function javascriptNumber(value: number): Value | undefined {
 }
 
 /** The value of a JavaScript literal that JSON could hold. */
-export function javascriptValue(wrapped: Syntax, depth = 0): Value | undefined {
-  const node = unwrap(wrapped) as Syntax;
-  const read = (part: Syntax): Value | undefined => javascriptValue(part, depth + 1);
+export function javascriptValue(wrapped: Node, depth = 0): Value | undefined {
+  const node = unwrap(wrapped) as Node;
+  const read = (part: Node): Value | undefined => javascriptValue(part, depth + 1);
   if (depth > LIMITS.nesting / 4) return undefined;
   switch (node.type) {
     case "null":
@@ -136,10 +138,10 @@ export function javascriptValue(wrapped: Syntax, depth = 0): Value | undefined {
     case "unary_expression":
       return /^-[1-9.]|^-0(?!\d)/.test(node.text) ? javascriptNumber(-Number(node.text.slice(1))) : undefined;
     case "array":
-      return /[[,]\s*,/.test(node.text) ? undefined : all(node.parts, read);
+      return /[[,]\s*,/.test(node.text) ? undefined : all(namedChildren(node), read);
     case "object": {
-      const entries = all(node.parts, (pair) => {
-        const [key, item] = [fieldOf(pair, "key"), fieldOf(pair, "value")];
+      const entries = all(namedChildren(node), (pair) => {
+        const [key, item] = [field(pair, "key"), field(pair, "value")];
         const name = key?.type === "property_identifier" ? key.text : key?.type === "string" ? read(key) : undefined;
         const value = item && read(item);
         return name === undefined || name === "__proto__" || value === undefined ? undefined : [name, value];

@@ -7,11 +7,13 @@ const PYTHON = `abs aiter all anext any ascii bin bool breakpoint bytearray byte
   ArithmeticError AssertionError AttributeError FileNotFoundError ImportError IndexError KeyError LookupError NameError
   NotImplementedError OSError OverflowError RecursionError RuntimeError StopIteration SystemExit TypeError ValueError
   ZeroDivisionError __name__ __file__ __import__ bisect collections copy functools heapq itertools json math operator
-  os random re string sys time pytest unittest Any Dict List Optional Set Tuple`;
+  os random re string sys time pytest unittest Any Dict List Optional Set Tuple isclose fabs deepcopy inf ListNode TreeNode
+  io tempfile shutil datetime np numpy self`;
 
 const JAVASCRIPT = `Array BigInt Boolean Date Error Infinity JSON Map Math NaN Number Object Promise RangeError RegExp Set
   String Symbol TypeError assert console describe expect isFinite isNaN it module parseFloat parseInt process require
-  test undefined`;
+  test undefined before after beforeAll afterAll beforeEach afterEach setTimeout clearTimeout setInterval clearInterval
+  setImmediate queueMicrotask structuredClone Buffer Reflect WeakMap Function SyntaxError ReferenceError performance`;
 
 /**
  * Names that a script can use without involving the solution. A name that is missing here only keeps a needless test.

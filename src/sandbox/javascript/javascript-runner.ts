@@ -15,16 +15,12 @@ const EMPTY_PROGRAM: RunRequest = {
   limits: { cpuMs: DEFAULT_TIME_MS, memoryMb: DEFAULT_MEMORY_MB, outputBytes: DEFAULT_OUTPUT_BYTES },
 };
 
-function kindOf(testCase: Case): number {
-  return Number("script" in testCase);
-}
-
 /** The first of these cases, and those after it that may share its process. */
 function takeBatch(cases: Case[]): Case[] {
   let bytes = 0;
   const end = cases.findIndex((testCase, at) => {
     bytes += JSON.stringify(testCase).length;
-    return at > 0 && (bytes > MAX_BATCH_BYTES || kindOf(testCase) !== kindOf(cases[0] as Case));
+    return at > 0 && bytes > MAX_BATCH_BYTES;
   });
   return end < 0 ? cases : cases.slice(0, end);
 }
@@ -33,17 +29,14 @@ async function runCases(request: RunRequest, jail: Jail): Promise<Outcome[]> {
   if (!request.entryPoint && request.cases.some((testCase) => "args" in testCase)) {
     throw new NearmissError("invalid_input", "call tests need an entry_point");
   }
-  const order = [...request.cases.keys()];
-  // Each change of kind costs a process.
-  if (!request.stopOnFailure) order.sort((a, b) => kindOf(request.cases[a] as Case) - kindOf(request.cases[b] as Case));
-  const cases = order.map((index) => request.cases[index] as Case);
+  const { cases } = request;
   const isolated = request.exact ? { ...request, probe: { ...request.probe, reuse: false } } : request;
   const tally = new Tally(request);
   for (let done = 0; done < cases.length && !tally.stopped; ) {
     const frames = await runIsolated(isolated, takeBatch(cases.slice(done)), jail);
     for (const { outcome, size } of frames) {
       if (outcome.status === "compile_error") return cases.map(() => ({ ...outcome }));
-      tally.record(order[done++] as number, outcome, size);
+      tally.record(done++, outcome, size);
     }
   }
   return tally.outcomes();
@@ -57,14 +50,14 @@ async function checkNode(jail: Jail): Promise<void> {
 async function describeIsolates(jail: Jail): Promise<string> {
   try {
     await runIsolated(EMPTY_PROGRAM, [], jail);
-    return `calls and scripts run in ${ISOLATED_VM}`;
+    return `calls run in ${ISOLATED_VM}`;
   } catch (error) {
     if (!(error instanceof NearmissError)) throw error;
-    return `only stdio problems work: ${error.message}`;
+    return `call tests do not work: ${error.message}`;
   }
 }
 
-/** Calls and scripts run in isolated-vm, with a new context for each case. Stdio programs get a real Node. */
+/** Calls run in isolated-vm, with a new context for each case. Stdio programs and scripts get a real Node. */
 export function createJavascriptRunner(): LanguageRunner {
   const checkNodeOnce = once(checkNode);
   return {

@@ -7,6 +7,7 @@ import type { Exec } from "../jail.js";
 
 /** The resident memory of an idle Node, which is not the solution's. */
 export const NODE_MEMORY_MB = 48;
+export const OUT_OF_MEMORY = /out of memory|allocation failed|is_heap_oom|invalid (?:table|array) size/i;
 export const RUNTIME_FOLDER = packagePath("sandboxes", "javascript");
 export const ISOLATED_VM = Number.parseInt(process.versions.node, 10) < 22 ? "isolated-vm-node20" : "isolated-vm";
 
@@ -21,8 +22,15 @@ export function isolatesMissing(reason: string): NearmissError {
   const advice = "install make, g++ and python3, then run `npm install --include=optional` and `npm rebuild`";
   return new NearmissError(
     "toolchain_missing",
-    `JavaScript calls and scripts need the optional package ${ISOLATED_VM}, which ${reason}: ${advice}`,
+    `JavaScript calls need the optional package ${ISOLATED_VM}, which ${reason}: ${advice}`,
   );
+}
+
+let acorn: string | undefined;
+
+export function acornFolder(): string {
+  acorn ??= packageFolder("acorn", import.meta.url) as string;
+  return acorn;
 }
 
 let libraryFolders: string[] | undefined;
@@ -33,7 +41,7 @@ export function isolateLibraries(): string[] {
   const isolatedVm = packageFolder(ISOLATED_VM, import.meta.url);
   if (!isolatedVm) throw isolatesMissing("is not installed (npm leaves it out when its build fails)");
   const loader = packageFolder("node-gyp-build", join(isolatedVm, "package.json"));
-  libraryFolders = [isolatedVm, packageFolder("acorn", import.meta.url), loader].filter((it) => it !== undefined);
+  libraryFolders = [isolatedVm, acornFolder(), loader].filter((it) => it !== undefined);
   return libraryFolders;
 }
 

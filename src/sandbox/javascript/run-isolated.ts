@@ -5,19 +5,25 @@ import type { Exit, Jail } from "../jail.js";
 import { outcomeOfEnding } from "../outcomes.js";
 import { type Frame, readFrames } from "../python/frames.js";
 import type { Case, RunRequest } from "../run.js";
-import { isolateLibraries, isolatesMissing, NODE_MEMORY_MB, nodeProgram, RUNTIME_FOLDER } from "./node.js";
+import {
+  isolateLibraries,
+  isolatesMissing,
+  NODE_MEMORY_MB,
+  nodeProgram,
+  OUT_OF_MEMORY,
+  RUNTIME_FOLDER,
+} from "./node.js";
 
 /** For starting, and for a stop that the isolate is slow to obey. */
 const OVERHEAD_MS = 250;
 const OVERHEAD_MS_PER_BYTE = 100 / 2 ** 20;
-/** The isolate's own limit is the one that counts. This room is for the host, the script and garbage. */
+/** The isolate's own limit is the one that counts. This room is for the host and garbage. */
 const SPARE_MEMORY_MB = 192;
 const STACK_MB = 32;
 const MAX_VALUE_BYTES = 2 * LIMITS.testBytes;
 /** Room in a line for what is not the value. */
 const FRAME_SLACK = 2 ** 20;
 const READY = "ready\n";
-const OUT_OF_MEMORY = /out of memory|allocation failed|is_heap_oom|invalid (?:table|array) size/i;
 
 function reasonOf(exit: Exit): string {
   const lines = exit.stderr.toString().trim().split("\n");
@@ -36,13 +42,13 @@ function lastFrame(exit: Exit, cpuMs: number): Frame {
 }
 
 /**
- * Runs calls, or scripts, in the jailed Node until it stops. Gives the frames of the cases that it reached: at least
+ * Runs calls in the jailed Node until it stops. Gives the frames of the cases that it reached: at least
  * one, unless `cases` is empty, which only shows that the host starts.
  */
 export async function runIsolated(request: RunRequest, cases: Case[], jail: Jail): Promise<Frame[]> {
-  const { program, entryPoint, prompt, limits, seed, probe, maxTimeouts, stopOnFailure } = request;
+  const { program, entryPoint, limits, seed, probe, maxTimeouts, stopOnFailure } = request;
   const maxValueBytes = Math.min(limits.outputBytes, MAX_VALUE_BYTES);
-  const settings = { entryPoint, prompt, seed, probe, maxTimeouts, stopOnFailure };
+  const settings = { entryPoint, seed, probe, maxTimeouts, stopOnFailure };
   const stdin = `${JSON.stringify({ ...settings, ...limits, code: program.code, cases })}\n`;
   const libraries = isolateLibraries();
   const host = join(RUNTIME_FOLDER, "host.cjs");
@@ -60,8 +66,7 @@ export async function runIsolated(request: RunRequest, cases: Case[], jail: Jail
     throw isolatesMissing(`does not load (${reasonOf(exit).slice(0, 200)})`);
   }
   if (cases.length === 0) return [];
-  const kind = cases.some((testCase) => "script" in testCase) ? "script" : "call";
-  const { frames, stopped } = readFrames(exit.stdout.subarray(READY.length), kind, cases.length, {
+  const { frames, stopped } = readFrames(exit.stdout.subarray(READY.length), "call", cases.length, {
     maxBytes: maxValueBytes + FRAME_SLACK,
     maxParts: request.maxParts,
   });

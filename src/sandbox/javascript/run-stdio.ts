@@ -3,13 +3,12 @@ import type { Exit, Jail } from "../jail.js";
 import { stdioOutcome } from "../outcomes.js";
 import type { Outcome, RunRequest, StdioCase } from "../run.js";
 import { runInTurns } from "../run-in-turns.js";
-import { NODE_MEMORY_MB, nodeProgram, RUNTIME_FOLDER } from "./node.js";
+import { NODE_MEMORY_MB, nodeProgram, OUT_OF_MEMORY, RUNTIME_FOLDER } from "./node.js";
 
 const MAX_STACK_MB = 256;
 const CHECK_MS = 10_000;
 const MODULE_SYNTAX =
   /^(?:import\s[^(\n]{0,200}["'{]|export\s|for await\b|(?:(?:const|let|var)\b[^\n]{1,80}= ?\(?)?await\s)/m;
-const OUT_OF_MEMORY = /out of memory|allocation failed|invalid (?:table|array) size/i;
 /** Ways to reach state that the host can neither reset nor see. */
 const LASTING_STATE = [
   /\brequire\b(?!\(\s*["'`](?:node:)?(?:fs|readline)["'`]\s*\)|\.main\b)/,

@@ -1,20 +1,15 @@
 import { LIMITS } from "../../domain/limits.js";
-import type { CallInput } from "../../domain/test.js";
 import type { Value } from "../../domain/value.js";
 import { countParts } from "../parts.js";
 import type { Outcome, Status } from "../run.js";
 
 // A solution can write anything to the results file, so nothing here may throw, and only known fields are copied.
 
-export type Kind = "stdio" | "call" | "script" | "beside";
+export type Kind = "stdio" | "call";
 
 export interface Frame {
   outcome: Outcome;
   size: number;
-  /** The script's process lost the solution's, whose ending gives the reason. */
-  lost?: boolean;
-  /** Believed only of a script's own process. */
-  badScript?: boolean;
 }
 
 export interface Frames {
@@ -43,11 +38,6 @@ function isValue(value: unknown, depth = 0): value is Value {
   return depth < MAX_DEPTH && (Array.isArray(value) ? value : Object.values(value)).every((v) => isValue(v, depth + 1));
 }
 
-function isCall(call: unknown): call is CallInput {
-  const { args, kwargs = {} } = (call ?? {}) as CallInput;
-  return Array.isArray(args) && typeof kwargs === "object" && kwargs !== null && isValue(call);
-}
-
 function milliseconds(micros: unknown): number {
   return Number.isSafeInteger(micros) ? Math.max(0, micros as number) / 1000 : 0;
 }
@@ -59,10 +49,8 @@ function readFrame(line: string, kind: Kind): Frame | undefined {
   } catch {
     return undefined;
   }
-  const isScript = kind === "script" || kind === "beside";
-  if (!STATUSES.includes(said?.status) && !(isScript && said?.status === "failed")) return undefined;
-  // A script's own time has a limit of its own, so only the solution's is reported.
-  const cpuMs = milliseconds(kind === "script" ? said.solutionMicros : said.micros);
+  if (!STATUSES.includes(said?.status)) return undefined;
+  const cpuMs = milliseconds(said.micros);
   const outcome: Outcome = { status: said.status as Status, cpuMs };
   if (kind === "call" && outcome.status === "ok") {
     if (!isValue(said.value)) return undefined;
@@ -76,13 +64,7 @@ function readFrame(line: string, kind: Kind): Frame | undefined {
   if (Number.isSafeInteger(said.steps)) outcome.steps = said.steps as number;
   if (said.alone === true) outcome.alone = true;
   if (Array.isArray(said.coverage) && said.coverage.every(Number.isSafeInteger)) outcome.coverage = said.coverage;
-  if (isScript && Array.isArray(said.calls)) outcome.calls = said.calls.filter(isCall);
-  return {
-    outcome,
-    size: line.length,
-    lost: said.lost === true,
-    badScript: kind === "script" && said.badScript === true,
-  };
+  return { outcome, size: line.length };
 }
 
 /** Reads at most `most` outcomes, up to the first line that is not one. */

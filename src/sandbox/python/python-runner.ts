@@ -2,14 +2,14 @@ import { NearmissError } from "../../domain/errors.js";
 import { DEFAULT_MEMORY_MB, DEFAULT_OUTPUT_BYTES, DEFAULT_TIME_MS } from "../../domain/limits.js";
 import type { Jail, LanguageRunner, Scratch } from "../jail.js";
 import { scratchOf, Tally } from "../outcomes.js";
-import type { Case, Outcome, RunRequest } from "../run.js";
+import type { AnswerCase, Outcome, RunRequest } from "../run.js";
 import type { Kind } from "./frames.js";
 import { type Line, runBatch } from "./run-batch.js";
 
 interface Pending {
   index: number;
   kind: Kind;
-  testCase: Case;
+  testCase: AnswerCase;
   /** Its line of the task, made when first needed. */
   line?: Line;
 }
@@ -24,20 +24,18 @@ const PACKAGES = ["numpy", "sortedcontainers", "scipy", "sympy", "networkx"];
 const LIST_MISSING = `from importlib.util import find_spec
 for name in ${JSON.stringify(PACKAGES)}: find_spec(name) or print(name)`;
 
-function kindOf(testCase: Case): Kind {
-  if ("script" in testCase) return testCase.beside ? "beside" : "script";
+function kindOf(testCase: AnswerCase): Kind {
   return "input" in testCase ? "stdio" : "call";
 }
 
-function jsonOf(testCase: Case): string {
-  if ("script" in testCase) return JSON.stringify(testCase.script);
+function jsonOf(testCase: AnswerCase): string {
   if ("input" in testCase) return JSON.stringify([testCase.input, ...(testCase.argv ?? [])]);
   return JSON.stringify([testCase.args, testCase.kwargs ?? {}]);
 }
 
-const longLines = new WeakMap<Case, Buffer>();
+const longLines = new WeakMap<AnswerCase, Buffer>();
 
-function lineOf(testCase: Case): Line {
+function lineOf(testCase: AnswerCase): Line {
   const line = longLines.get(testCase) ?? jsonOf(testCase);
   if (typeof line !== "string" || line.length < LONG_LINE) return line;
   const bytes = Buffer.from(line);
@@ -45,7 +43,7 @@ function lineOf(testCase: Case): Line {
   return bytes;
 }
 
-function hasScratch(testCase: Case): boolean {
+function hasScratch(testCase: AnswerCase): boolean {
   return "input" in testCase && Object.keys(testCase.files ?? {}).length + (testCase.fetch?.length ?? 0) > 0;
 }
 
@@ -57,19 +55,19 @@ function takeLines(pending: Pending[], start: number, most: number): Line[] {
   for (const next of pending.slice(start, start + most)) {
     next.line ??= lineOf(next.testCase);
     bytes += next.line.length;
-    const alone = next.kind === "beside" || hasScratch(next.testCase) || hasScratch(first.testCase);
+    const alone = hasScratch(next.testCase) || hasScratch(first.testCase);
     if (next !== first && (alone || next.kind !== first.kind || bytes > MAX_BATCH_BYTES)) break;
     lines.push(next.line);
   }
   return lines;
 }
 
-function scratchFor(request: RunRequest, testCase: Case): Scratch {
+function scratchFor(request: RunRequest, testCase: AnswerCase): Scratch {
   const own = "input" in testCase ? scratchOf(testCase) : {};
   return { ...own, files: { ...request.program.files, ...own.files } };
 }
 
-async function run(request: RunRequest, jail: Jail): Promise<Outcome[]> {
+async function run(request: RunRequest<AnswerCase>, jail: Jail): Promise<Outcome[]> {
   const pending = request.cases.map((testCase, index): Pending => ({ index, testCase, kind: kindOf(testCase) }));
   if (!request.entryPoint && pending.some(({ kind }) => kind === "call")) {
     throw new NearmissError("invalid_input", "call tests need an entry_point");
@@ -103,7 +101,7 @@ async function run(request: RunRequest, jail: Jail): Promise<Outcome[]> {
   return tally.outcomes();
 }
 
-export const pythonRunner: LanguageRunner = {
+export const pythonRunner: LanguageRunner<AnswerCase> = {
   run,
   async toolchain(jail, { python }) {
     const limits = { cpuMs: DEFAULT_TIME_MS, memoryMb: DEFAULT_MEMORY_MB, outputBytes: DEFAULT_OUTPUT_BYTES };

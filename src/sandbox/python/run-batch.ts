@@ -1,4 +1,3 @@
-import { NearmissError } from "../../domain/errors.js";
 import { LIMITS } from "../../domain/limits.js";
 import type { Exit, Fork, Jail, Scratch } from "../jail.js";
 import { fetchedFiles, outcomeOfEnding } from "../outcomes.js";
@@ -26,14 +25,10 @@ const OVERHEAD_MS = 40;
 const OVERHEAD_MS_PER_BYTE = 40 / 2 ** 20;
 /** The runner holds the task this many times over, which is not the solution's memory. */
 const TASK_COPIES = 4;
-/** A script may work out expected values slowly, and pays its half of every call. */
-const SCRIPT_TIME_FACTOR = 3;
 /** Twice the largest expected value, since tags take room. */
 const MAX_VALUE_BYTES = 2 * LIMITS.testBytes;
 /** Room in a frame for what is not the value. */
 const FRAME_SLACK = 2 ** 20;
-/** One fork server holds both, since starting a second would cost more than it saves. */
-const SOLUTION_MODULES = ["python.solution", "python.scripts.served"];
 const NEWLINE = Buffer.from("\n");
 const USES_NUMPY = /\bnumpy\b|\bnp\./;
 const SLOW_IMPORTS = ["threading", "decimal", "fractions", "statistics", "dataclasses", "queue", "hashlib"];
@@ -50,39 +45,37 @@ function joinLines(lines: Line[]): string | Buffer {
   return Buffer.concat(pieces.slice(1));
 }
 
-function forksFor(request: RunRequest, { kind, lines, scratch }: Batch, maxValueBytes: number): Fork[] {
-  const { program, entryPoint, prompt, limits, seed = 0, stderr, probe } = request;
+interface Job {
+  /** The first has the `run` function. */
+  modules: string[];
+  /** Settings beside the request's own. */
+  task: object;
+  lines: Line[];
+  /** The code whose imports are worth loading before the fork. */
+  imports: string;
+  keep: Fork["keep"];
+}
+
+/** A process whose task is a line of settings and then `lines`. */
+export function forkOf(request: RunRequest, { modules, task, lines, imports, keep }: Job): Fork {
+  const { program, entryPoint, limits, seed = 0, stderr, probe } = request;
   const shareMs = request.exact ? 0 : probe ? PROBE_SHARE_MS : SHARE_MS;
-  const hasFiles = Object.keys(scratch.files ?? {}).length > 0;
-  const settings = { kind, entryPoint, ...limits, seed, stderr, probe, shareMs, hasFiles };
-  const probes = probe?.fuel !== undefined || probe?.coverage || probe?.lines ? ["python.probe"] : [];
-
-  function fork(module: string, task: object, cases: Line[], code: string, cpuMs = limits.cpuMs): Fork {
-    const size = cases.reduce((sum, line) => sum + line.length, 0);
-    const memoryMb = limits.memoryMb + Math.floor((TASK_COPIES * size) / 2 ** 20);
-    const payload = joinLines([JSON.stringify({ ...settings, ...task, cpuMs, memoryMb }), ...cases]);
-    const allowance = shareMs + OVERHEAD_MS + payload.length * OVERHEAD_MS_PER_BYTE;
-    return {
-      module,
-      preload: [
-        ...(SOLUTION_MODULES.includes(module) ? SOLUTION_MODULES : [module]),
-        ...("code" in task ? probes : []),
-      ],
-      optional: optionalImports(code),
-      // Each hash order takes a fork server, so there are only a few.
-      hashSeed: seed === 0 ? 0 : 1 + (Math.abs(seed) % 3),
-      payload,
-      limits: { ...limits, cpuMs: cpuMs + allowance, memoryMb },
-      keep: { stdout: kind === "stdio" ? limits.outputBytes : 0, results: cases.length > 0 ? maxValueBytes : 0 },
-    };
-  }
-
-  const { code } = program;
-  if (kind === "beside") return [fork("python.scripts.beside", { code, prompt }, lines, code + lines[0])];
-  if (kind !== "script") return [fork("python.solution", { code }, lines, code)];
-  const scripts = lines.join().replaceAll("\\n", "\n") + prompt;
-  const script = fork("python.scripts.apart", { prompt }, lines, scripts, SCRIPT_TIME_FACTOR * limits.cpuMs);
-  return [script, fork("python.scripts.served", { code }, [], code)];
+  const size = lines.reduce((sum, line) => sum + line.length, 0);
+  const memoryMb = limits.memoryMb + Math.floor((TASK_COPIES * size) / 2 ** 20);
+  const settings = { code: program.code, entryPoint, ...limits, memoryMb, seed, stderr, probe, shareMs };
+  const payload = joinLines([JSON.stringify({ ...settings, ...task }), ...lines]);
+  const allowance = shareMs + OVERHEAD_MS + payload.length * OVERHEAD_MS_PER_BYTE;
+  const isProbed = probe?.fuel !== undefined || probe?.coverage || probe?.lines;
+  return {
+    module: modules[0] as string,
+    preload: isProbed ? [...modules, "python.probe"] : modules,
+    optional: optionalImports(imports),
+    // Each hash order takes a fork server, so there are only a few.
+    hashSeed: seed === 0 ? 0 : 1 + (Math.abs(seed) % 3),
+    payload,
+    limits: { ...limits, cpuMs: limits.cpuMs + allowance, memoryMb },
+    keep,
+  };
 }
 
 /** A case that left no word of how it ended. */
@@ -111,17 +104,18 @@ export async function runBatch(request: RunRequest, batch: Batch, jail: Jail): P
   const { kind, lines, scratch } = batch;
   const { limits } = request;
   const maxValueBytes = Math.min(limits.outputBytes, MAX_VALUE_BYTES);
-  const exits = await jail.fork(forksFor(request, batch, maxValueBytes), scratch);
-  const [reporter, solution = reporter] = exits as [Exit, Exit?];
+  const fork = forkOf(request, {
+    modules: ["python.solution"],
+    task: { kind, hasFiles: Object.keys(scratch.files ?? {}).length > 0 },
+    lines,
+    imports: request.program.code,
+    keep: { stdout: kind === "stdio" ? limits.outputBytes : 0, results: maxValueBytes },
+  });
+  const solution = await jail.fork(fork, scratch);
   const room = { maxBytes: maxValueBytes + FRAME_SLACK, maxParts: request.maxParts };
-  const { frames, stopped } = readFrames(reporter.results, kind, lines.length, room);
-  const broken = solution.limit ? solution : reporter.limit ? reporter : undefined;
-
+  const { frames, stopped } = readFrames(solution.results, kind, lines.length, room);
   const said = stopped ? frames.pop() : undefined;
-  if (said?.badScript)
-    throw new NearmissError("invalid_input", `a test script does not compile: ${said.outcome.error}`);
-  let last = said && !said.lost ? said : unfinished(kind, said ? solution : reporter);
-  if (broken) last = unfinished(kind, broken);
+  const last = said && !solution.limit ? said : unfinished(kind, solution);
   if (last !== said) {
     last.outcome.cpuMs = Math.max(0, solution.cpuMs - frames.reduce((sum, { outcome }) => sum + outcome.cpuMs, 0));
   }
@@ -130,7 +124,7 @@ export async function runBatch(request: RunRequest, batch: Batch, jail: Jail): P
     last.size = last.outcome.stdout.length;
     Object.assign(last.outcome, fetchedFiles(solution));
   }
-  if (request.stderr && (kind === "script" || last.outcome.stderr === undefined)) {
+  if (request.stderr && last.outcome.stderr === undefined) {
     last.outcome.stderr = solution.stderr.toString();
   }
   frames.push(last);

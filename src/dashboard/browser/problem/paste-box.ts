@@ -3,7 +3,7 @@ import { PROFILES } from "../../../domain/languages/index.js";
 import type { GradeRequest } from "../../../service/grading/grade-request.js";
 import { figure } from "../../views/figures.js";
 import { type Child, h } from "../../views/markup.js";
-import { badge, codeBlock, facts, hint, notice } from "../../views/parts.js";
+import { badge, codeBlock, facts, hint } from "../../views/parts.js";
 import { number, oneLine, outOf, words } from "../../views/text.js";
 import { post } from "../api.js";
 import { build, disclosure, redraw } from "../dom.js";
@@ -50,7 +50,7 @@ function failureView(
   );
 }
 
-function replyView({ suite, reward, verdict, passed, total, tests, beside }: GradeReply): Child {
+function replyView({ suite, reward, verdict, passed, total, tests }: GradeReply): Child {
   const squares = tests.map((test, at) =>
     h(
       "span",
@@ -68,8 +68,6 @@ function replyView({ suite, reward, verdict, passed, total, tests, beside }: Gra
       `${outOf(passed, total)} tests passed`,
     ),
     h("div.verdicts", { "aria-hidden": "true" }, squares),
-    beside &&
-      notice("warn", "A script ran in the solution's process,", "where a hostile solution could tamper with it."),
     paged("Failures", failures, (shown) =>
       h(
         "div",
