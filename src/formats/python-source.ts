@@ -1,8 +1,8 @@
 import type { Value } from "../domain/value.js";
 import { pythonValue } from "../grade/scripts/literals.js";
 import { parseScript } from "../grade/scripts/nodes.js";
-import { namedChildren } from "../grade/syntax-tree.js";
 import { withSyntaxTree } from "../grade/syntax.js";
+import { namedChildren } from "../grade/syntax-tree.js";
 import { invalid } from "./containers/row.js";
 
 // Values that datasets keep as Python source. It is parsed, never run.

@@ -33,8 +33,8 @@ export function isBadRow(error: unknown): error is NearmissError {
 
 /** The problem ready to store, with what its source left unsaid found out. Our own format leaves nothing unsaid. */
 async function finish({ problem, format, marks }: ReadRow, context: ReadContext): Promise<Problem> {
-  if (format === "nearmiss") return prepareProblem(problem);
-  const prepared = await prepareProblem(withNodeHelpers(await askReference(problem, context)));
+  if (format === "nearmiss") return prepareProblem(problem, context.sandbox);
+  const prepared = await prepareProblem(withNodeHelpers(await askReference(problem, context)), context.sandbox);
   const answered = await withInPlaceAnswers(prepared, context);
   const settled = answered === prepared ? prepared : await prepareProblem(answered);
   if (marks?.length !== settled.tests.length) return markExamples(settled);

@@ -37,6 +37,7 @@ function resultOf(test: Test, outcome: Outcome, judged: Judgement, program: Prog
   const result: TestResult = { verdict, cpu_ms: Math.round(outcome.cpuMs * 1000) / 1000 };
   const missing = missingModule(outcome, program.code);
   if (missing) result.missing_module = missing;
+  if (outcome.tampered) result.signal = "tampering";
   if (judged.checkerCrashed) result.checker_crashed = true;
   const explain = details && verdict !== "accepted" && verdict !== "skipped";
   return explain ? { ...result, ...detailsOf(test, outcome, program.language) } : result;

@@ -142,6 +142,12 @@ export class Names {
     return this.mentions(node).some((name) => this.#tainted.has(name)) || INDIRECT.test(node.text);
   }
 
+  /** Notes that a function's parameter stands for the entry point. */
+  passEntryPoint(parameter: string, body: Node[]): void {
+    this.#tainted.add(parameter);
+    this.#spread(body);
+  }
+
   /** A function may use one that is defined after it, so this goes round more than once. */
   #spread(statements: Node[]): void {
     for (let round = 0; round < 3; round++) {

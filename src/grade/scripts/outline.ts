@@ -89,9 +89,10 @@ export function outlineOf(root: Node, context: ScriptContext): Outline {
     // Among several tests each counts once, but a lone one is only a wrapper for its asserts.
     const opens =
       target && names.checks(target) && (isTestFunction(target) ? tests.length <= 1 : !callsTest(statement));
+    const [candidate] = opens ? parametersOf(target) : [];
     if (opens) tests = tests.filter(({ node }) => node !== target);
-    if (opens) for (const node of bodyOf(target)) add(node, parametersOf(target)[0]);
-    else add(statement);
+    if (opens && candidate) names.passEntryPoint(candidate, bodyOf(target));
+    for (const node of opens ? bodyOf(target) : [statement]) add(node, candidate);
   }
   return { root, names, module, steps, tests };
 }
