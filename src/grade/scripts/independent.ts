@@ -156,17 +156,17 @@ export function independentTests(outline: Outline, { language, entryPoint, split
 }
 
 /** The script without some of its statements. A block that would be left empty gets a `pass`. */
-export function withoutStatements(source: string, taken: Node[], isPython: boolean): string {
+export function withoutStatements(source: string, taken: Node[], python: boolean): string {
   const gone = new Set(taken);
   let [kept, from] = ["", 0];
   for (const node of taken.toSorted((left, right) => left.start - right.start)) {
     const siblings = node.parent?.children.filter((child) => child.named) ?? [];
     const before = source.slice(source.lastIndexOf("\n", node.start - 1) + 1, node.start);
     const hasOwnLines = before.trim() === "" && source[node.end] === "\n";
-    const isNeeded = !isPython || !hasOwnLines || (node === siblings.at(-1) && siblings.every((it) => gone.has(it)));
+    const isNeeded = !python || !hasOwnLines || (node === siblings.at(-1) && siblings.every((it) => gone.has(it)));
     kept +=
       source.slice(from, isNeeded ? node.start : node.start - before.length) +
-      (isNeeded ? (isPython ? "pass" : ";") : "");
+      (isNeeded ? (python ? "pass" : ";") : "");
     from = isNeeded ? node.end : node.end + 1;
   }
   return kept + source.slice(from);

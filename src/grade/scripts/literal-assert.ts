@@ -1,3 +1,4 @@
+import { isPython } from "../../domain/languages/index.js";
 import type { Language } from "../../domain/program.js";
 import type { CallTest } from "../../domain/test.js";
 import type { Value } from "../../domain/value.js";
@@ -29,7 +30,7 @@ function javascriptSides(statement: Node): Node[] | undefined {
 }
 
 export function literalAssert(statement: Node, language: Language): LiteralAssert | undefined {
-  const python = language === "python";
+  const python = isPython(language);
   const read = python ? pythonValue : javascriptValue;
   const [left, right] = (python ? pythonSides : javascriptSides)(statement) ?? [];
   if (!left || !right) return undefined;

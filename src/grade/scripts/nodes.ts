@@ -1,3 +1,4 @@
+import { isPython } from "../../domain/languages/index.js";
 import type { Language } from "../../domain/program.js";
 import { field, type Node, namedChildren, parseTree } from "../syntax-tree.js";
 
@@ -18,7 +19,7 @@ function withJoinedLines(source: string): string {
 /** The tree of a script, or undefined where tree-sitter cannot read it. The script may still be valid. */
 export async function parseScript(language: Language, source: string): Promise<Node | undefined> {
   let root = await parseTree(language, source);
-  if (root.broken && language === "python") root = await parseTree(language, source, withJoinedLines(source));
+  if (root.broken && isPython(language)) root = await parseTree(language, source, withJoinedLines(source));
   return root.broken ? undefined : root;
 }
 

@@ -1,3 +1,4 @@
+import { isPython } from "../../domain/languages/index.js";
 import { field, type Node, namedChildren } from "../syntax-tree.js";
 import { isImport, Names, type ScriptContext } from "./names.js";
 import { bodyOf, callOf, decoratorsOf, definitionOf, nameOf, parametersOf, unwrap } from "./nodes.js";
@@ -60,14 +61,14 @@ function calledOnce(statement: Node, module: Node[], names: Names, entryPoint?: 
 export function outlineOf(root: Node, context: ScriptContext): Outline {
   const names = new Names(root, context);
   const module = namedChildren(root).flatMap(openGuard);
-  const isPython = context.language === "python";
-  let tests = isPython ? pythonTests(module, names) : [];
+  const python = isPython(context.language);
+  let tests = python ? pythonTests(module, names) : [];
   const steps: Step[] = [];
 
   function add(node: Node, candidate?: string): void {
     const startsTests = tests.length > 0 && (STARTS_RUNNER.test(node.text) || callsTest(node));
     const namesTest = !definitionOf(node) && tests.some(({ name }) => names.mentions(node).includes(name));
-    const holdsTests = isPython ? namesTest : javascriptTests(node).length > 0;
+    const holdsTests = python ? namesTest : javascriptTests(node).length > 0;
     const role = startsTests ? "idle" : holdsTests ? "setup" : roleOf(node, names);
     steps.push({ node, role, candidate });
   }

@@ -57,8 +57,8 @@ function lineNumbers(source: string, nodes: Node[]): Map<Node, number> {
 }
 
 /** The name of each test of a script that runs as a whole: first its checks by their lines, then its runner's tests. */
-export function partsOf(outline: Outline, source: string, isPython: boolean): string[] {
-  const calls = isPython ? [] : outline.module.flatMap(javascriptTests);
+export function partsOf(outline: Outline, source: string, python: boolean): string[] {
+  const calls = python ? [] : outline.module.flatMap(javascriptTests);
   const groups = [...groupedChecks(outline), ...calls.map((call) => [call])];
   const lines = lineNumbers(source, groups.flat());
   const taken = new Set<number | undefined>();

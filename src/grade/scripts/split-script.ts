@@ -1,4 +1,5 @@
 import { NearmissError } from "../../domain/errors.js";
+import { isPython } from "../../domain/languages/index.js";
 import { LIMITS } from "../../domain/limits.js";
 import type { CallTest, ScriptTest } from "../../domain/test.js";
 import { independentTests, withoutStatements } from "./independent.js";
@@ -40,7 +41,7 @@ function testsAnything({ root, names, steps, tests }: Outline): boolean {
 
 function asParts(script: string, outline: Outline, { language }: ScriptContext): ScriptTest[] {
   if (!testsAnything(outline)) return [];
-  const parts = partsOf(outline, script, language === "python");
+  const parts = partsOf(outline, script, isPython(language));
   const size = parts.length * (script.length + parts.join().length);
   const isOneTest = parts.length < 2 || parts.length > LIMITS.testsPerSuite || size > MAX_TOTAL_CHARACTERS;
   return isOneTest ? [{ script }] : parts.map((part) => ({ script, part, parts }));
@@ -74,7 +75,7 @@ export async function splitScript(given: string, context: ScriptContext): Promis
     return { tests: parts, used };
   }
   if (!leavesSome) return { tests, used };
-  const rest = withoutStatements(script, taken, context.language === "python");
+  const rest = withoutStatements(script, taken, isPython(context.language));
   const remainder = await read(rest, context);
   if (!remainder) return { tests: asParts(script, outline, context), used };
   return { tests: [...tests, ...asParts(rest, remainder, context)], used };
