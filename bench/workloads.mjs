@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { parseJson, VALUE_KEYS } from "../dist/domain/json.js";
-import { createRandom } from "../dist/evolve/random.js";
+import { createRandom } from "../dist/domain/random.js";
 
 const STARTER = fileURLToPath(new URL("../datasets", import.meta.url));
 

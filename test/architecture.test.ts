@@ -6,6 +6,7 @@ import { packagePath } from "../src/domain/package-path.js";
 /** From the bottom up, as in docs/architecture.md. */
 const LAYERS = [
   ["domain"],
+  ["spec"],
   ["sandbox"],
   ["grade", "model"],
   ["evolve", "store", "formats"],

@@ -11,6 +11,7 @@ export const FLAG_BLOCKS = {
   no_inputs: false,
   disputed: false,
   unread_guarantee: false,
+  test_breaks_spec: false,
   kills_lost: false,
   over_cap: false,
   time_capped: false,

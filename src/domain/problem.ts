@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { LIMITS } from "./limits.js";
 import { languageSchema, programSchema, solutionSchema } from "./program.js";
+import { specSchema } from "./spec.js";
 import { type Test, testSchema, valueSchema } from "./test.js";
 
 export const compareSchema = z.object({
@@ -41,6 +42,8 @@ export const inlineProblemSchema = z.object({
   statement: z.string().optional(),
   ...suiteSchema.shape,
   solutions: z.array(solutionSchema).default([]),
+  /** Which inputs are legal. Default: what evolve reads from the statement, the signature and the tests. */
+  spec: specSchema.optional(),
   /** Defines `validate(input)`, which says whether an input is legal. */
   validator: programSchema.optional(),
   /** Defines `generate(seed)`, which returns one input. */

@@ -1,32 +1,47 @@
-import { isStdio, type Problem } from "../domain/problem.js";
+import type { Problem } from "../domain/problem.js";
 import type { Program } from "../domain/program.js";
-import { type CallInput, type Input, inputOf, type Test } from "../domain/test.js";
-import { callSpace } from "./calls/call-space.js";
+import { type Input, inputOf, showInput, type Test } from "../domain/test.js";
+import { compileSpec, refusals } from "../spec/compile-spec.js";
 import type { InputSpace } from "./input-space.js";
-import { stdioSpace } from "./stdio/stdio-space.js";
+import { readConstants, readSpec } from "./read/read-spec.js";
+import { specSpace } from "./spec-space.js";
+
+const MAX_SAMPLES = 120;
+const MAX_SAMPLE_BYTES = 30_000;
 
 /** Tests that an earlier evolve or the dataset's own fuzzer made vouch for nothing: a guess must not come to count as given. */
 export function isOriginal({ provenance }: Test): boolean {
   return !provenance?.round && provenance?.proposer !== "source-generated";
 }
 
-function withOriginalTests(problem: Problem): Problem {
-  const tests = problem.tests.filter(isOriginal);
-  return tests.length ? { ...problem, tests } : problem;
+/** The inputs of the original tests that are not scripts. */
+export function givenInputs({ tests }: Pick<Problem, "tests">): Input[] {
+  const original = tests.filter(isOriginal);
+  return (original.length ? original : tests).flatMap((test) => ("script" in test ? [] : [inputOf(test)]));
+}
+
+/** The shortest inputs, which are enough to read from. */
+function samplesOf(inputs: Input[]): Input[] {
+  const sized = inputs
+    .filter((input) => !("kwargs" in input && input.kwargs))
+    .map((input) => ({ input, size: showInput(input).length }))
+    .sort((a, b) => a.size - b.size);
+  const small = sized.filter(({ size }, place) => place === 0 || size <= MAX_SAMPLE_BYTES);
+  return small.slice(0, MAX_SAMPLES).map(({ input }) => input);
 }
 
 /**
- * The problem's input model, or undefined where no input is known.
- * `seeds` are the known legal inputs. Default: those of the tests that are not scripts.
+ * The space of the problem's own spec, or else of the one that can be read; undefined where no input is known.
+ * `seeds` are the known legal inputs.
  */
 export async function buildInputSpace(
   problem: Problem,
   references: Program[],
-  seeds?: Input[],
+  seeds: Input[] = givenInputs(problem),
 ): Promise<InputSpace | undefined> {
-  const original = withOriginalTests(problem);
-  if (isStdio(problem)) return stdioSpace(original, references);
-  const known = seeds ?? original.tests.flatMap((test) => ("script" in test ? [] : [inputOf(test)]));
-  const calls = known.filter((input): input is CallInput => "args" in input);
-  return calls.length ? callSpace(original, references, calls) : undefined;
+  const given = samplesOf(seeds);
+  if (!given.length) return undefined;
+  const model = compileSpec(problem.spec ?? (await readSpec(problem, references, given)), given);
+  const space = specSpace(model, readConstants(problem, references), problem.validator !== undefined);
+  return { ...space, conflicts: refusals(model, given).map(({ message }) => message) };
 }

@@ -1,10 +1,10 @@
+import { createRandom, type Random } from "../domain/random.js";
 import { admit } from "./admit.js";
 import { answerClass } from "./answers.js";
 import { isLight, runCost, startCost } from "./budget.js";
 import { confirmTests, confirmTimeouts } from "./confirm-tests.js";
 import { doubtOf } from "./doubt.js";
 import { largeTests } from "./large-tests.js";
-import { createRandom, type Random } from "./random.js";
 import { fillRowWithin } from "./run-solution.js";
 import { type Candidate, givenTests, isReal, type PoolSolution, raiseFlag, type Search } from "./search.js";
 import type { Column, Matrix } from "./select/column.js";

@@ -1,5 +1,6 @@
+import type { Random } from "../domain/random.js";
+import type { Spec } from "../domain/spec.js";
 import type { Input } from "../domain/test.js";
-import type { Random } from "./random.js";
 
 /** What can be said of an input before any solution runs on it. */
 export interface Assessment {
@@ -27,36 +28,42 @@ export interface Assessment {
   features?: string[];
 }
 
-export interface ProposalContext<In extends Input = Input> {
+export interface ProposalContext {
   /** From 1. */
   round: number;
   /** How many inputs to propose. Repeats and illegal ones are dropped afterwards. */
   count: number;
   random: Random;
   /** Inputs worth breeding from: the given ones, and those that reached a new branch, output or signature. */
-  parents: readonly In[];
+  parents: readonly Input[];
 }
 
 /** A source of candidate inputs. */
-export interface Proposer<In extends Input = Input> {
+export interface Proposer {
   name: string;
   /** Its weight in a round's budget of inputs. */
   share(round: number): number;
-  propose(context: ProposalContext<In>): In[] | Promise<In[]>;
+  propose(context: ProposalContext): Input[] | Promise<Input[]>;
 }
 
 /** What evolve believes about one problem's inputs, and its ways of making more. */
-export interface InputSpace<In extends Input = Input> {
+export interface InputSpace {
+  spec: Spec;
+  /** Stated constraints that given tests break. They bind new tests all the same. */
+  conflicts: string[];
   /** For the curator: a line for each variable or rule. */
   description: string[];
   /** Sentences of the statement that promise something which was not understood. */
   unread: string[];
-  proposers: Proposer<In>[];
-  assess(input: In): Assessment;
+  proposers: Proposer[];
+  assess(input: Input): Assessment;
   /** Tells it whether an input led nowhere, because the validator refused it or a reference crashed. */
   learn?(assessment: Assessment, refused: boolean): void;
   /** Smaller inputs like this one, the boldest cuts first. */
-  shrink(input: In): In[];
-  /** A few inputs of the largest legal size, to expose slow solutions. They are run apart from the search. */
-  largest(random: Random): Iterable<In>;
+  shrink(input: Input): Input[];
+  /**
+   * Inputs of the largest legal size, or with no list longer than `size`, in the shapes that cost solutions most.
+   * There are none where the statement sets no large limit. They are run apart from the search.
+   */
+  largest(random: Random, size?: number): Iterable<Input>;
 }

@@ -1,7 +1,7 @@
+import { createRandom } from "../domain/random.js";
 import { admit, survivors } from "./admit.js";
 import { answerInputs } from "./answer-inputs.js";
 import { doubtOf } from "./doubt.js";
-import { createRandom } from "./random.js";
 import { fillRow, type RunStyle, withMargin } from "./run-solution.js";
 import { freshProposals } from "./screen-inputs.js";
 import { type Candidate, isReal, type Proposal, type Search } from "./search.js";

@@ -73,6 +73,21 @@ async function runnable(search: Search, solutions: Solution[]): Promise<Solution
   return left;
 }
 
+/** Tells the curator what the spec leaves open, and what would settle it. */
+function flagSpec(search: Search): void {
+  const { problem, space } = search.setup;
+  for (const { quote, keeps } of problem.validator ? [] : (space?.spec.unread ?? [])) {
+    const effect = keeps.length
+      ? `new tests keep ${keeps.join(", ")} as given`
+      : "new tests keep all that the given ones share";
+    const remedy =
+      "Write it as a claim in place of this unread entry (show --spec, attach --spec), or attach a validator";
+    raiseFlag(search, "unread_guarantee", `${effect}, as this was not understood: "${quote}" ${remedy}.`);
+  }
+  for (const conflict of space?.conflicts ?? [])
+    raiseFlag(search, "test_breaks_spec", `${conflict}; new tests keep to the spec`);
+}
+
 /** Given tests that must compete for room are told apart by their inputs too, as new ones are. */
 function markGivenInputs(search: Search, space: InputSpace | undefined): void {
   for (const { input, test, features } of givenTests(search).filter(isLight)) {
@@ -124,13 +139,7 @@ export async function openSearch(
     await checkValidator(search);
     if (isBlocked(search)) return search;
     amendSetup(search, { space: await buildInputSpace(problem, programs, search.setup.seeds) });
-    for (const unread of problem.validator ? [] : (search.setup.space?.unread ?? [])) {
-      raiseFlag(
-        search,
-        "unread_guarantee",
-        `only inputs that keep all that the given tests share are added, as this was not understood: "${unread}". A validator would settle it`,
-      );
-    }
+    flagSpec(search);
   }
   if (problem.tests.length > settings.max_tests) {
     markGivenInputs(search, search.setup.space ?? (await buildInputSpace(problem, programs)));

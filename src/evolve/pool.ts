@@ -2,10 +2,10 @@ import type { FaultOrigin } from "../domain/evolve-report.js";
 import { PROFILES } from "../domain/languages/index.js";
 import { isStdio } from "../domain/problem.js";
 import { type Solution, solutionId } from "../domain/program.js";
+import { createRandom } from "../domain/random.js";
 import { admit } from "./admit.js";
 import { baseCost, isLight, startCost } from "./budget.js";
 import { makeMutants } from "./mutants/make-mutants.js";
-import { createRandom } from "./random.js";
 import { faultStyle, fillRow } from "./run-solution.js";
 import { givenTests, type PoolSolution, type Search } from "./search.js";
 

@@ -1,11 +1,11 @@
 import { messageOf, NearmissError } from "../domain/errors.js";
 import { isStdio } from "../domain/problem.js";
+import { createRandom, type Random } from "../domain/random.js";
 import type { Input } from "../domain/test.js";
 import { runGenerator } from "../grade/helper-programs.js";
 import { admit, survivors } from "./admit.js";
 import { runCost, sizeCost } from "./budget.js";
 import type { Proposer } from "./input-space.js";
-import { createRandom, type Random } from "./random.js";
 import { runOptions } from "./run-solution.js";
 import type { Idea } from "./screen-inputs.js";
 import { type Candidate, type PoolSolution, raiseFlag, type Search, signatureOf } from "./search.js";

@@ -26,10 +26,7 @@ export async function screenInputs(search: Search, ideas: Idea[], round: number)
     if (!settings.validity) return proposal;
     if (valid && !valid[at]) return REFUSED_BY_VALIDATOR;
     if (assessment.standing === "illegal" && (!validator || validator.written_by)) return assessment.reason;
-    if (validator) return { ...proposal, ...vouchedFor(proposal, validator) };
-    // Solutions agree on illegal inputs too, so under an unread sentence their agreement vouches for nothing.
-    const unsafe = assessment.standing === "novel" && space?.unread.length;
-    return unsafe ? "it is unlike the given tests, and a sentence was not understood" : proposal;
+    return validator ? { ...proposal, ...vouchedFor(proposal, validator) } : proposal;
   });
 }
 

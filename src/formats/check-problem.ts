@@ -2,6 +2,8 @@ import { checkShape } from "../domain/check-shape.js";
 import { contentHash } from "../domain/hash.js";
 import { LIMITS } from "../domain/limits.js";
 import { type Problem, problemSchema } from "../domain/problem.js";
+import { checkSpec } from "../spec/compile-spec.js";
+import { inField } from "../spec/fields.js";
 import { invalid, megabytes } from "./containers/row.js";
 import type { Draft, ReadContext } from "./format.js";
 import { withTestlib } from "./testlib.js";
@@ -25,6 +27,14 @@ export function checkProblem(draft: Draft, context: ReadContext): Problem {
     problemSchema,
     Object.fromEntries(Object.entries(fields).filter(([, it]) => it !== undefined)),
   );
+  const { spec, tests } = problem;
+  if (spec)
+    inField("spec", () =>
+      checkSpec(
+        spec,
+        tests.flatMap((test) => ("script" in test || "kwargs" in test || test.provenance ? [] : [test])),
+      ),
+    );
   if (problem.id.length > MAX_ID_LENGTH || /[\p{Cc}\p{Cs}]/u.test(problem.id)) {
     throw invalid(`id: it must have at most ${MAX_ID_LENGTH} characters, and no control character`);
   }

@@ -32,6 +32,7 @@ const columns = inlineProblemSchema.extend({
   solutions: nested(z.array(z.preprocess(withoutNulls, givenSolution))),
   compare: nested(shape.compare),
   checker: nested(shape.checker),
+  spec: nested(shape.spec),
   validator: nested(shape.validator),
   generator: nested(shape.generator),
   extra: jsonColumn(shape.extra, {}).optional(),
@@ -44,7 +45,7 @@ function holdsTests(tests: unknown): boolean {
     : Array.isArray(tests) && typeof tests[0] !== "string";
 }
 
-const NESTED_COLUMNS = ["tests", "solutions", "compare", "checker", "validator", "generator"] as const;
+const NESTED_COLUMNS = ["tests", "solutions", "compare", "checker", "spec", "validator", "generator"] as const;
 
 /** Only a row's own columns are kept as `extra`. A misspelt field inside one would be lost, and may change a reward. */
 function countUnknownFields(given: Row, read: z.output<typeof columns>, context: ReadContext): void {

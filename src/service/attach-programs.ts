@@ -4,18 +4,17 @@ import type { ProblemRef } from "../domain/problem-ref.js";
 import { runChecker, runGenerator, runValidator } from "../grade/helper-programs.js";
 import { attachPrograms, type ProgramChanges } from "../store/curation.js";
 import { readProblem } from "../store/problems.js";
+import { showSpec } from "./problem-spec.js";
 import type { Service } from "./service.js";
 
 const TRIED_TESTS = 20;
 const TRIED_SEEDS = [0, 1, 2];
 
-/** Attaches programs once they have worked on the imported tests, so that a broken one never reaches grading. */
-export async function attachTriedPrograms(
-  { store, sandbox }: Service,
-  ref: ProblemRef,
-  changes: ProgramChanges,
-): Promise<number> {
-  const { validator, generator, checker } = changes;
+/** Attaches a spec and programs once they have worked on the imported tests, so that a broken one never reaches grading. */
+export async function attachTriedPrograms(service: Service, ref: ProblemRef, changes: ProgramChanges): Promise<number> {
+  const { store, sandbox } = service;
+  const { spec, validator, generator, checker } = changes;
+  if (spec) await showSpec(service, ref, spec);
   const { problem } = await readProblem(store, ref, "imported");
   const tests = problem.tests.flatMap((test) => ("script" in test ? [] : [test])).slice(0, TRIED_TESTS);
   if (validator && tests.length > 0 && !(await runValidator(sandbox, validator, tests)).includes(true)) {

@@ -3,7 +3,6 @@ import { NearmissError } from "../domain/errors.js";
 import { contentHash } from "../domain/hash.js";
 import { isStdio, type Suite } from "../domain/problem.js";
 import type { ProblemRef } from "../domain/problem-ref.js";
-import type { Program } from "../domain/program.js";
 import { bareTest, type Input, inputOf, type ScriptTest, showInput, type Test } from "../domain/test.js";
 import { type Drafts, draft, readBlobs, writeDatasetBlobs } from "./blobs.js";
 import { findDataset } from "./datasets.js";
@@ -22,7 +21,7 @@ export interface DisabledTest {
   reason: string | null;
 }
 
-export type ProgramChanges = { [Role in keyof Programs]?: Program | null };
+export type ProgramChanges = { [Role in keyof Programs]?: Programs[Role] | null };
 
 /** A test's name, which is the same in every version that has it. */
 export function testId(test: Test): string {
@@ -132,9 +131,14 @@ export function enableTest(store: Store, ref: ProblemRef, id: string): Promise<n
 /** Attaches programs, or with null takes attached ones off. A checker decides rewards, so it makes a version. */
 export function attachPrograms(store: Store, ref: ProblemRef, changes: ProgramChanges): Promise<number> {
   return curate(store, ref, ({ key, suite, programs }, drafts) => {
-    const pick = (role: keyof Programs): Program | undefined =>
+    const pick = <Role extends keyof Programs>(role: Role): Programs[Role] =>
       changes[role] === undefined ? programs[role] : (changes[role] ?? undefined);
-    const next = { validator: pick("validator"), generator: pick("generator"), checker: pick("checker") };
+    const next = {
+      spec: pick("spec"),
+      validator: pick("validator"),
+      generator: pick("generator"),
+      checker: pick("checker"),
+    };
     const checker = changes.checker === undefined ? suite.checker : next.checker;
     if (contentHash([next, checker]) === contentHash([programs, suite.checker])) return {};
     const row = { programs: draft(drafts, next), revision: sql`${problems.revision} + 1` };

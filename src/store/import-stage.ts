@@ -47,14 +47,14 @@ export class ImportStage {
   }
 
   async addProblem(problem: Problem): Promise<"staged" | "duplicate"> {
-    const { id, statement, validator, generator, extra } = problem;
+    const { id, statement, spec, validator, generator, extra } = problem;
     if (Buffer.byteLength(JSON.stringify(id)) > MAX_ID_BYTES) {
       throw new NearmissError("invalid_input", `id: longer than ${MAX_ID_BYTES} bytes`);
     }
     const drafts: Drafts = new Map();
     const hashes = {
       suite: draftSuite(drafts, problem),
-      details: draft(drafts, { statement, validator, generator, extra } satisfies Details),
+      details: draft(drafts, { statement, spec, validator, generator, extra } satisfies Details),
       solutions: draft(drafts, problem.solutions),
     };
     const content = Buffer.from(contentHash(hashes), "hex").toString("latin1", 0, 12);

@@ -17,8 +17,8 @@ import {
   unknownDataset,
 } from "./suites.js";
 
-export type Details = Pick<Problem, "statement" | "validator" | "generator" | "extra">;
-export type Programs = Pick<Problem, "validator" | "generator" | "checker">;
+export type Details = Pick<Problem, "statement" | "spec" | "validator" | "generator" | "extra">;
+export type Programs = Pick<Problem, "spec" | "validator" | "generator" | "checker">;
 /** What evolve wrote for a problem. What a user gave always wins over it. */
 export type Additions = Omit<Programs, "checker"> & { solutions?: Solution[] };
 

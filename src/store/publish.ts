@@ -83,6 +83,7 @@ export async function preparePublication(
   const added =
     additions &&
     draft(drafts, {
+      spec: additions.spec ?? base.additions.spec,
       validator: additions.validator ?? base.additions.validator,
       generator: additions.generator ?? base.additions.generator,
       solutions: mergeSolutions(base.additions.solutions ?? [], additions.solutions ?? []),

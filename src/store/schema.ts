@@ -127,13 +127,13 @@ export const problems = pgTable(
     id: anyText().notNull(),
     position: integer().notNull(),
     title: anyText().notNull(),
-    /** Blob: the statement, validator, generator and other columns. */
+    /** Blob: the statement, spec, validator, generator and other columns. */
     details: text().notNull(),
     /** Blob: the row's own solutions. */
     solutions: text().notNull(),
     /** Blob: solutions from solutions files. */
     attached: text(),
-    /** Blob: the validator, generator and checker that a curator attached. */
+    /** Blob: the spec, validator, generator and checker that a curator attached. */
     programs: text(),
     /** Blob: what evolve added. */
     additions: text(),

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
+import { createRandom } from "../../src/domain/random.js";
 import { admit, refusals } from "../../src/evolve/admit.js";
 import { KillMatrix } from "../../src/evolve/kill-matrix.js";
-import { createRandom } from "../../src/evolve/random.js";
 import { emptySearch } from "../../src/evolve/search.js";
 
 const STATUSES = { F: "ok", C: "runtime_error", T: "time_limit" };

@@ -81,6 +81,7 @@ export function registerDatasetCommands(program: Command): void {
     examples: ["nearmiss show he", "nearmiss show he:HumanEval/0", "nearmiss show he:HumanEval/0@0 --test 3"],
   })
     .option("--test <test>", "show one test whole, by its id or position")
+    .option("--spec", "print the input spec, in the form that attach --spec takes")
     .option("--solution <id>", "print the code of a solution, rollout or fault")
     .action((name: string, options: ClientOptions) =>
       withClient(options, async (client) => {

@@ -1,24 +1,30 @@
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import type { Command } from "commander";
-import { NearmissError } from "../../domain/errors.js";
+import { parse as parseYaml } from "yaml";
+import { checkShape } from "../../domain/check-shape.js";
+import { messageOf, NearmissError } from "../../domain/errors.js";
 import { languageOfFile, PROFILES } from "../../domain/languages/index.js";
 import { formatProblemRef, type ProblemRef, parseProblemRef } from "../../domain/problem-ref.js";
 import type { Program } from "../../domain/program.js";
+import { type Spec, specSchema } from "../../domain/spec.js";
 import type { VersionDiff } from "../../service/diff-versions.js";
 import type { LiveReport } from "../../service/live-report.js";
+import type { SpecView } from "../../service/problem-spec.js";
 import type { ProblemView, ReportView } from "../../service/show-problem.js";
 import { type Client, path } from "../client.js";
 import { type ClientOptions, defineClientCommand, suiteVersion } from "../define-command.js";
 import { collect } from "../repeatable.js";
 import { print, printJson } from "../terminal.js";
 import { printDiff, printProblem } from "../views/problem-views.js";
+import { printSpec } from "../views/spec-view.js";
 import { withClient } from "../with-client.js";
 
 const ROLES = ["validator", "generator", "checker"] as const;
 type AttachOptions = ClientOptions & { [Role in (typeof ROLES)[number]]?: string | false } & {
   include?: string[];
   command?: string[];
+  spec?: string | false;
 };
 
 function pathOf({ dataset, id }: ProblemRef): string {
@@ -37,9 +43,10 @@ async function testPath(client: Client, ref: ProblemRef, test: string): Promise<
 export async function showProblem(
   client: Client,
   name: string,
-  { json, test, solution }: ClientOptions & { test?: string; solution?: string },
+  { json, test, solution, spec }: ClientOptions & { test?: string; solution?: string; spec?: boolean },
 ): Promise<void> {
   const ref = parseProblemRef(name);
+  if (spec) return printSpec(await client.get<SpecView>(`${pathOf(ref)}/spec`));
   if (test !== undefined) return printJson(await client.get(await testPath(client, ref, test), { suite: ref.version }));
   const problem = await client.get<ProblemView>(pathOf(ref), { suite: ref.version });
   const { report } = await client.get<ReportView | { report: null }>(`${pathOf(ref)}/report`, {
@@ -71,6 +78,15 @@ async function readProgram(file: string, includes: string[] = []): Promise<Progr
   }
   const files = await Promise.all(includes.map(async (name) => [basename(name), await readText(name)]));
   return { language, code: await readText(file), ...(files.length > 0 && { files: Object.fromEntries(files) }) };
+}
+
+async function readSpecFile(file: string): Promise<Spec> {
+  const text = await readText(file);
+  try {
+    return checkShape(specSchema, parseYaml(text));
+  } catch (error) {
+    throw new NearmissError("invalid_input", `${file}: ${messageOf(error)}`);
+  }
 }
 
 /** Posts a change to a problem's latest version, and says which version is the latest after it. */
@@ -110,28 +126,32 @@ export function registerProblemCommands(program: Command): void {
     );
 
   defineClientCommand(program, "attach <problem>", {
-    summary: "give a problem a validator, generator or checker, for grading and the next evolve",
+    summary: "give a problem a spec, validator, generator or checker, for grading and the next evolve",
     examples: [
+      "nearmiss attach he:HumanEval/0 --spec spec.json",
       "nearmiss attach he:HumanEval/0 --validator validate.py",
       "nearmiss attach cc:1A --checker check.cpp --include testlib.h",
     ],
   })
+    .option("--spec <file>", "says which inputs are legal, in JSON or YAML; start from show --spec")
     .option("--validator <file>", "defines validate(input), which says whether an input is legal")
     .option("--generator <file>", "defines generate(seed), which returns one input")
     .option("--checker <file>", "defines check(input, output, expected); makes a new suite version")
     .option("--include <file>", "a file that the programs include; may be repeated", collect)
     .option("--command <options>", "for a generator that takes options, as in '-n 10'; may be repeated", collect)
+    .option("--no-spec", "take the attached spec off")
     .option("--no-validator", "take the attached validator off")
     .option("--no-generator", "take the attached generator off")
     .option("--no-checker", "take the checker off")
     .action(async (name: string, options: AttachOptions, command: Command) => {
-      const body: Record<string, Program | null> = {};
+      const body: Record<string, Program | Spec | null> = {};
+      if (options.spec !== undefined) body.spec = options.spec === false ? null : await readSpecFile(options.spec);
       for (const role of ROLES) {
         const file = options[role];
         if (file !== undefined) body[role] = file === false ? null : await readProgram(file, options.include);
       }
-      if (body.generator && options.command) body.generator.commands = options.command;
-      if (Object.keys(body).length === 0) command.error("give --validator, --generator or --checker");
+      if (body.generator && options.command) body.generator = { ...body.generator, commands: options.command };
+      if (Object.keys(body).length === 0) command.error("give --spec, --validator, --generator or --checker");
       const ref = parseProblemRef(name);
       const done = `Changed the ${Object.keys(body).join(" and the ")}`;
       await withClient(options, (client) => change(client, ref, `${pathOf(ref)}/programs`, body, options, done));

@@ -29,7 +29,9 @@ const FLAGS: Record<Flag["kind"], string> = {
   no_inputs: "No new input could be made. Attach a generator.",
   disputed: "Trusted solutions disagree on some inputs. Read the dispute: a reference may be wrong.",
   unread_guarantee:
-    "The statement makes a promise that evolve could not read. Check the new inputs, or attach a validator.",
+    "Evolve could not read a sentence about the input, so it held back. Say it in the spec, or attach a validator.",
+  test_breaks_spec:
+    "A given test breaks a constraint of the statement. New tests keep it. Disable that test, or mend the spec.",
   kills_lost: "The cap on tests left some faults uncaught. Evolve with more tests.",
   over_cap: "More tests than the cap were kept, so that no given test's kill is lost.",
   time_capped: "The search stopped at its time limit, so another run may find more.",

@@ -1,9 +1,9 @@
 import { isStdio } from "../../domain/problem.js";
+import { createRandom } from "../../domain/random.js";
 import { showInput } from "../../domain/test.js";
 import { admit } from "../admit.js";
 import { cut } from "../answers.js";
 import { isLight } from "../budget.js";
-import { createRandom } from "../random.js";
 import { nextRound } from "../rounds.js";
 import { faultStyle, fillRow } from "../run-solution.js";
 import type { PoolSolution, Search } from "../search.js";

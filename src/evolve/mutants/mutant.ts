@@ -1,7 +1,7 @@
 import type { Suite } from "../../domain/problem.js";
 import type { Program } from "../../domain/program.js";
+import type { Random } from "../../domain/random.js";
 import type { Sandbox } from "../../sandbox/run.js";
-import type { Random } from "../random.js";
 
 export interface Mutant {
   /** The mutant as a plain program. */

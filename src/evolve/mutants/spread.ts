@@ -1,5 +1,5 @@
+import type { Random } from "../../domain/random.js";
 import { ancestors, type Node } from "../../grade/syntax-tree.js";
-import type { Random } from "../random.js";
 import type { Slip } from "./find-slips.js";
 
 const MAX_CANDIDATES = 4000;

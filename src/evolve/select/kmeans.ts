@@ -1,4 +1,4 @@
-import type { Random } from "../random.js";
+import type { Random } from "../../domain/random.js";
 import { type Column, groupBySignature, type Matrix, roundRobin } from "./column.js";
 
 const ITERATIONS = 20;

@@ -1,5 +1,5 @@
 import type { EvolveSettings } from "../../domain/evolve-settings.js";
-import type { Random } from "../random.js";
+import type { Random } from "../../domain/random.js";
 import type { Column, Matrix } from "./column.js";
 import { selectByCover } from "./cover.js";
 import { selectByKmeans } from "./kmeans.js";

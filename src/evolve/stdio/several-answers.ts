@@ -1,4 +1,4 @@
-import { readStatement, splitSentences } from "./statement/sections.js";
+import { readStatement, splitSentences } from "../read/statement/sections.js";
 
 const WRITE = "(?:print|output|return|display|find|give|choose|report|construct|list|submit)";
 const ANSWERS = "(?:answers?|solutions?|outputs?|ways?|variants?|options?)";

@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { programSchema } from "../../domain/program.js";
+import { specSchema } from "../../domain/spec.js";
 import { testSchema } from "../../domain/test.js";
 import { attachTriedPrograms } from "../../service/attach-programs.js";
 import { diffVersions } from "../../service/diff-versions.js";
 import { liveReport } from "../../service/live-report.js";
+import { showSpec, specViewSchema } from "../../service/problem-spec.js";
 import { showProblem, showReport, showTest } from "../../service/show-problem.js";
 import { disableTest, enableTest } from "../../store/curation.js";
 import type { Api } from "../api.js";
@@ -89,11 +91,37 @@ export function registerProblemRoutes(api: Api): void {
   );
   api.route(
     {
+      method: "get",
+      path: `${PROBLEM}/spec`,
+      summary: "Show a problem's input spec, and a few inputs that it gives",
+      params,
+      reply: specViewSchema,
+    },
+    ({ params }) => showSpec(service, params),
+  );
+  api.route(
+    {
+      method: "post",
+      path: `${PROBLEM}/spec/try`,
+      summary: "Check a spec against the given tests and show a few inputs that it gives, without storing it",
+      params,
+      body: z.strictObject({ spec: specSchema }),
+      reply: specViewSchema,
+    },
+    ({ params, body }) => showSpec(service, params, body.spec),
+  );
+  api.route(
+    {
       method: "post",
       path: `${PROBLEM}/programs`,
-      summary: "Attach a validator, generator or checker; null takes one off",
+      summary: "Attach a spec, validator, generator or checker; null takes one off",
       params,
-      body: z.strictObject({ validator: attached, generator: attached, checker: attached }),
+      body: z.strictObject({
+        spec: specSchema.nullable().optional(),
+        validator: attached,
+        generator: attached,
+        checker: attached,
+      }),
       reply: versionReply,
     },
     async ({ params, body }) => ({ version: await attachTriedPrograms(service, params, body) }),

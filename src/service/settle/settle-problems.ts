@@ -3,6 +3,7 @@ import { checkShape } from "../../domain/check-shape.js";
 import { NearmissError } from "../../domain/errors.js";
 import type { ProblemRef } from "../../domain/problem-ref.js";
 import { programSchema, type Solution, solutionId, solutionSchema } from "../../domain/program.js";
+import { specSchema } from "../../domain/spec.js";
 import { idColumn, jsonColumn, parseRow } from "../../formats/columns.js";
 import { readRows } from "../../formats/containers/read-rows.js";
 import { invalid, type Source } from "../../formats/containers/row.js";
@@ -24,6 +25,7 @@ const program = z
 
 const settlementSchema = z.strictObject({
   problem_id: idColumn,
+  spec: z.union([z.literal(false).transform(() => null), jsonColumn(specSchema)]).optional(),
   validator: program,
   generator: program,
   checker: program,

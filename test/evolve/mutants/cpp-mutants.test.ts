@@ -1,7 +1,7 @@
 import { afterAll, expect, it } from "vitest";
 import type { Program } from "../../../src/domain/program.js";
+import { createRandom } from "../../../src/domain/random.js";
 import { makeMutants } from "../../../src/evolve/mutants/make-mutants.js";
-import { createRandom } from "../../../src/evolve/random.js";
 import { limitsOf } from "../../../src/grade/judge.js";
 import { createSandbox } from "../../../src/sandbox/create-sandbox.js";
 

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import type { Language } from "../../../src/domain/program.js";
+import { createRandom } from "../../../src/domain/random.js";
 import { makeMutants } from "../../../src/evolve/mutants/make-mutants.js";
-import { createRandom } from "../../../src/evolve/random.js";
 import { withSyntaxTree } from "../../../src/grade/syntax.js";
 
 const mutate = (language: Language, code: string, options = {}) =>

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { createRandom } from "../../../src/evolve/random.js";
+import { createRandom } from "../../../src/domain/random.js";
 import { clusterSignatures } from "../../../src/evolve/select/cluster-tests.js";
 import { selectTests } from "../../../src/evolve/select/select-tests.js";
 

@@ -1,0 +1,95 @@
+/** Finds the sentences of a function's statement or docstring that say what its parameters are. */
+import { escapeRegExp } from "../../../spec/wire/read-stdin.js";
+import { PROMISE, readStatement, type Sentence, type Statement } from "../statement/sections.js";
+
+const DIGIT_NAMES = ["Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"];
+const GIVEN =
+  /\b(?:(?:are|'re|is) (?:also )?given|(?<=(?:[Ff]unction|that|which|_\w+|^\w+) )(?<!^It )(?:takes?(?: in)?|accepts?|receives?)|Input (?:to this function )?is)\b|^(?:Given|From an?|Take an?|You (?:get|have an?))\b/;
+/** Where a sentence turns from what is given to what is asked. */
+const TASK =
+  /(?:^|[,;.] ?| and | to )(?:it |then |please )?(?:you (?:have|need|are (?:asked|required)|must|should|will|can|want)|your (?:task|goal|job)|(?:return|find|determine|count|compute|calculate|check|write|implement|create|output|sort|remove|convert|apply|obtain|generate|select|insert|replace|perform|reverse|design|rearrange|partition|split|add|filter|print)s?\b)|, an? (?:[\w-]+ ){1,2}is\b/i;
+/** Words of a rule of the game, a definition or a question, which say nothing of what is given. */
+const NOT_GIVEN =
+  /\b(?:if|when|whether|you|we|your|return\w*|should|must|need|can|may|operations?|called|considered|defined|said|examples?|answer|result\w*|output|function|then|after|until)\b/i;
+const ABOUT_VALUES =
+  /^(?:Note: )?(?:Each|Every|All(?: the)?|No two|The(?: given| input)?|Both|This) (?:\w+ )?(?:arrays?|lists?|strings?|grid|matrix|graph|elements?|integers?|numbers?|values?|rows?|intervals?|input|texts?|words?|sizes?|arguments?|parameters?)\b(?! of an? )/;
+/** Before the question, these state a fact about what is given, whatever their subject. */
+const FACT = /\b(?:there (?:is|are) exactly|(?:does|do)(?: not|n't) (?:have|contain)|has no|have no|no two)\b/i;
+
+/** A name in letters alone, as formulas are read: `nums1` gives `numsOne`, and `max_len` gives `maxLen`. */
+export const lettered = (name: string): string =>
+  name
+    .replace(/_+(.?)/g, (_, next) => next.toUpperCase())
+    .replace(/\d/g, (digit) => DIGIT_NAMES[Number(digit)] as string);
+
+function respelled(text: string, spellings: [from: string, to: string][]): string {
+  return spellings.reduce(
+    (current, [from, to]) =>
+      from === to ? current : current.replace(new RegExp(`\\b${escapeRegExp(from)}(?![A-Za-z\\d])`, "g"), to),
+    text,
+  );
+}
+
+/** The prose of a statement: the entry point's docstring or comment, if it is code, and no worked calls. */
+function proseOf(text: string, entryPoint: string): string {
+  const bare = text.replace(/```[\s\S]*?```/g, "");
+  const name = escapeRegExp(entryPoint);
+  const documented =
+    new RegExp(String.raw`def ${name}\([\s\S]*?("""|''')([\s\S]*?)\1`).exec(bare)?.[2] ??
+    /^\s*\/\*+([\s\S]*?)\*\//.exec(bare)?.[1];
+  const worked = new RegExp(
+    String.raw`^\s*(?:(?:assert |import |from \S+ import |def |class )|[-*]? ?${name}\().*$|^\s*>>>.*(?:\n(?!\s*>>>).*)?`,
+    "gm",
+  );
+  const prose = (documented ?? bare).replace(worked, "");
+  // A docstring breaks its lines in the middle of sentences.
+  return documented ? prose.replace(/(?<=[\w,])(?<![<=>].*) *\n *(?=[a-z(])(?!.*[<=>])/g, " ") : prose;
+}
+
+/** The part of a sentence that says what is given, if any. */
+function givenPart(text: string, names: RegExp): string | undefined {
+  const given = GIVEN.exec(text);
+  const end = text.slice(given?.index).search(TASK);
+  if (given && end !== 0) return text.slice(given.index, end < 0 ? undefined : given.index + end);
+  const plain = !NOT_GIVEN.test(text) && !TASK.test(text);
+  return plain && (ABOUT_VALUES.test(text) || FACT.test(text) || names.test(text)) ? text : undefined;
+}
+
+export function callStatement(text: string, entryPoint: string, parameters: string[]): Statement {
+  const spelled = respelled(
+    proseOf(text, entryPoint),
+    parameters.map((name) => [name, lettered(name)]),
+  )
+    // A note of a function's statement is no example, and `a_i+1` there has lost its braces.
+    .replace(/^(\s*)notes?:\s*/gim, "$1")
+    .replace(/_([ijk])([+-]1)\b/g, "_{$1$2}")
+    .replace(/^\s*:param /gm, "Given ")
+    .replace(/`([^`\n]{2,})`|`([A-Za-z])`/g, "$1$2");
+  const { lines, sentences } = readStatement(spelled, false);
+  const name = `(?:${
+    parameters
+      .map(lettered)
+      .filter((one) => one !== "a")
+      .join("|") || "\0"
+  })(?:_\\S+)?`;
+  const names = new RegExp(
+    String.raw`^(?:The (?:\w+ )?)?${name} (?:is|are|has|contains|consists)\b|^There (?:is|are)\b.* in (?:the )?${name}\b`,
+  );
+  let asked = false;
+  const sorted = sentences.flatMap((sentence): Sentence[] => {
+    if (sentence.section !== "legend" || PROMISE.test(sentence.text)) return [sentence];
+    // A line that is a range and no more is a constraint, with or without a heading.
+    if (/^-?[\d(][^a-z]*[≤<] [^≤<]+ [≤<] \S+(?: [-+*] \S+)*$/.test(sentence.text))
+      return [{ ...sentence, section: "constraints" }];
+    // After the question, a sentence that names no parameter is about the answer.
+    const part =
+      asked && !GIVEN.test(sentence.text) && !/\b(?:given|input)\b/.test(sentence.text)
+        ? undefined
+        : givenPart(sentence.text, names);
+    asked ||= TASK.test(sentence.text) || /:$/.test(sentence.text);
+    if (part === undefined) return [sentence];
+    const rest = sentence.text.replace(part, "");
+    return [{ text: part, section: "input" }, ...(/\w/.test(rest) ? [{ ...sentence, text: rest }] : [])];
+  });
+  return { lines, sentences: sorted };
+}

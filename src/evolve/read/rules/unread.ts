@@ -1,0 +1,115 @@
+/** Decides, from what is left of a sentence once all that was understood is blanked out, whether it was read. */
+import type { Unread } from "../../../domain/spec.js";
+import { isColumn } from "../../../spec/model.js";
+import { safeName } from "../../../spec/show-rule.js";
+import type { InferredFormat } from "../format/infer-format.js";
+import { withoutBrackets } from "../format/mentions.js";
+import { NAME } from "../statement/math.js";
+import { blank, type Progress } from "./progress.js";
+import { isName, variablesNamed } from "./resolve-names.js";
+
+const wordSet = (words: string): Set<string> => new Set(words.split(/\s+/));
+
+/** Words that restrict nothing: grammar, and the names of types. */
+const FILLER = wordSet(`a an the of in on at for to from with by as and or that this these those its their them they it
+  is are be been being will would has have also all each every any both given input inputs you may can assume we note
+  guaranteed ensured assured generated such so there where which holds hold always inclusive inclusively respectively
+  value values number numbers integer integers element elements item items entry entries data test tests case cases
+  array arrays list lists string strings sequence sequences matrix grid graph tuple tuples pair pairs line lines
+  consist consists consisting contain contains containing represent represents representing form forms
+  already written order non strictly pairwise mutually other another constraints i j i-th j-th th s e length lengths long
+  0-indexed 1-indexed 2d total over characters character letters letter digits digit nodes edges vertices itself`);
+/** What else a sentence may hold once it has given an alphabet. */
+const ALPHABET_WORDS =
+  wordSet(`only just solely either lowercase uppercase lower upper lower-case upper-case small capital
+  english latin alphabet alphabetic alphanumeric binary space spaces whitespace symbol symbols composed made up following
+  one parentheses brackets round opening closing between through zeros zeroes ones dots commas question mark marks`);
+
+/** Words that restrict wherever they stand, so that a sentence which keeps one is a promise that was not understood. */
+const RESTRICTION = new RegExp(
+  [
+    String.raw`[≤<≥>≠∈]|\[image\]`,
+    String.raw`\b(?:at (?:least|most)|exactly|(?:more|less|greater|smaller|longer) than|exceeds?|equal|same)\b`,
+    String.raw`\b(?:distinct|different|unique|sorted|(?:in|de)creasing|no two|permutation|connected|disjoint)\b`,
+    String.raw`\b(?:always|never|must|cannot|there (?:is|are) no|exists?|such that|satisf\w+|except|possible to)\b`,
+    String.raw`\b(?:valid|correct|divisible|multiples? of|powers? of|palindrome|balanced|regular|convex|non-\w+ing)\b`,
+    String.raw`(?:\bnot|n't) (?:contain|have|intersect|overlap|appear|occur|start|begin|end|coincide|lie)\b`,
+  ].join("|"),
+  "i",
+);
+/** Without one of these, a sentence can only say what a value means. */
+const LIMITING = /\b(?:no|not|none|only|all|every|either|once|twice|ordered|order|zero|\d+)\b|n't|["'].["']/i;
+/** A clause or an adjective that narrows what a parameter is. */
+const QUALIFIER =
+  /\b(?:that|which|whose) (?:is|are|has|have|was|were|contains?)\b|\bwhere (?:each|every|all)\b|\b(?!given|unsorted|nested|mixed|supplied|indexed)[a-z]+ed (?:array|list|string|matrix|grid|sequence|number)/i;
+const ASIDE =
+  /(?: — |, where (?!each|every|all)|\b(?:denot(?:es|ing)|represent(?:s|ing)|mean(?:s|ing)|describing|indicat(?:es|ing))\b|(?<=\bwhere \S+ )is the\b).*?(?=\b(?:second|third|next) line\b|\band (?:an? |the )?(?:\w+ ){0,2}integer|\b(?:where|and) ["']?\w["']? is\b|$)/g;
+/** A promise with one of these may tie a value to others that it does not name. */
+const REACHES_FURTHER = /\b(?:if|when|answer|solution|output|result|reach\w*|possible|exists?|can|able|other)\b/i;
+
+/** Blanks what only says what a variable means, up to the next thing that the sentence brings in. */
+export function withoutAsides({ sentence, rest, binding }: Progress): string {
+  if (binding) return rest;
+  const asides = [...withoutBrackets(sentence.text).matchAll(ASIDE)].filter(
+    ([aside]) => !/^, where ["']?\w["']? is\b/.test(aside),
+  );
+  return asides.reduce((text, aside) => blank(text, aside.index, aside.index + aside[0].length), rest);
+}
+
+/** The words that nothing accounts for. The subject may be any noun: to read it as all values is the safe side. */
+function strayWords(format: InferredFormat, { rest, rules, sentence }: Progress): string[] {
+  const lettered = rules.some((rule) => rule.kind === "property" && /alphabet|one_of/.test(rule.property));
+  const verb = rules.length
+    ? sentence.text.search(/(?<!\b[Ii]t|\bthere) (?:is|are|consists?|contains?|ha(?:s|ve)|do(?:es)?)\b/)
+    : -1;
+  const subject = rest.slice(0, Math.max(0, verb));
+  const counts = /\b(?:no|not|some|one|first|last|sum|difference|product|number of|distance)\b/i.test(subject);
+  const text = rest.slice(counts ? 0 : subject.length).replace(lettered ? /(["'])\S?.?\1|\b\w(?:-\w)?\b/g : /^$/, " ");
+  return (text.replace(/len\(|\b0-indexed|_\{?[ijk, ]+\}?(?!\w)/g, " ").match(/[\w-]*\w/g) ?? []).filter(
+    (word) =>
+      !FILLER.has(word.toLowerCase()) && !(lettered && ALPHABET_WORDS.has(word.toLowerCase())) && !isName(format, word),
+  );
+}
+
+/** What must stay as given. That is everything, unless the sentence says what one list or text is like in itself. */
+function keptBy(format: InferredFormat, text: string): string[] {
+  const all = [...format.variables.values()].filter(({ hidden }) => !hidden);
+  const subject = new RegExp(
+    String.raw`^(?:It is guaranteed that )?(?:[Tt]he )?(?:string |array )?(${NAME}) (?:is|represents|contains|consists|has)\b`,
+  ).exec(text)?.[1];
+  const named = (text.match(new RegExp(NAME, "g")) ?? [])
+    .filter((word) => word !== "a")
+    .flatMap((word) => variablesNamed(format, word));
+  const whole = all.filter(
+    (one) => subject && variablesNamed(format, subject).includes(one.name) && (isColumn(one) || one.kind === "text"),
+  );
+  const alone = whole.length > 0 && !REACHES_FURTHER.test(text);
+  const kept = all.filter(({ name }) => !alone || named.includes(name)).map(({ name }) => name);
+  if (format.stdin) return kept.map(safeName);
+  // A call keeps whole arguments.
+  const parameters = [...(format.aliases ?? [])].flatMap(([spelling, names]) =>
+    names.some((name) => kept.includes(name)) ? (format.aliases?.get(`len ${spelling}`) ?? []) : [],
+  );
+  return [...new Set(parameters)];
+}
+
+/**
+ * Nothing where the sentence was read. A promise keeps values as they are given. A sentence that only may restrict
+ * keeps none, and instead has new inputs keep all that the given ones share.
+ */
+export function unreadOf(format: InferredFormat, progress: Progress): Unread | undefined {
+  const { sentence, binding, failed, rules } = progress;
+  const open = withoutAsides(progress);
+  const stray = strayWords(format, { ...progress, rest: open });
+  if (
+    failed ||
+    RESTRICTION.test(binding ? open.replace(/\balways\b|\bsuch that\b|\bmust\b/gi, "") : open) ||
+    (binding && stray.length)
+  )
+    return { quote: sentence.text, keeps: keptBy(format, sentence.text) };
+  if (binding || !stray.length) return undefined;
+  const declares =
+    format.declarations.some((one) => one.sentence === sentence) || /\bline|\bfollow|\bcases?\b/i.test(open);
+  const narrows = format.stdin ? !declares && !rules.length && LIMITING.test(open) : QUALIFIER.test(open);
+  return narrows ? { quote: sentence.text, keeps: [] } : undefined;
+}

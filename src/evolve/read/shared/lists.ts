@@ -1,0 +1,196 @@
+/** What the given inputs share about the order and the repeats of a list, and the shape of a grid. */
+import type { Scalar, Variable } from "../../../spec/model.js";
+import { tally } from "../../../spec/properties/property.js";
+import { nestedAt, pathsOf, scalarsIn } from "../../../spec/values.js";
+import { escapeRegExp } from "../../../spec/wire/read-stdin.js";
+import { type Evidence, levelsOf, listText, luckOf, type Shared, valueText } from "./shared.js";
+
+const THINGS = "(?:int(?:eger)?s|numbers|values|elements|items|strings|words)";
+const SAID_DISTINCT = new RegExp(String.raw`\b(?:of|given|with) (?:\w+ )?(?:unique|distinct) (?:\w+ )?${THINGS}`);
+const SAID_SORTED = /\b(?:given|in|of|two|from) (?:an? |the |two |given )*sorted (?!order)|binary search/;
+const COUNTS = ["no", "one", "two", "three"];
+/** "Each value appears twice, except for one", and "only one number is repeated". */
+const REPEATS =
+  /(?:\b(?:where |in which )?(?:each|every|all)\b.*\b(?:appears?|occurs?)\b.*\b(?:except|but)\b|\b(?:exactly|only|precisely) (?:one|two)\b.*\b(?:appears?|occurs?|repeated|duplicated?)\b)(?!.*\b[a-z] times).*/i;
+
+/** Each innermost list of the given inputs, once. */
+function listsOf({ model }: Evidence, { name, loops }: Variable): Scalar[][] {
+  const lists = model.samples.flatMap((values) =>
+    pathsOf(values, name, loops.length - 1).map((path) => scalarsIn(nestedAt(values, name, path))),
+  );
+  return [...new Map(lists.map((list) => [list.join(), list])).values()];
+}
+
+/** How often values come as a rule, how many values are exceptions, and how often those come. */
+function repeatsOf(lists: Scalar[][]): string | undefined {
+  const counts = lists.map((list) => [...tally(list).values()]);
+  for (const exceptions of [1, 2]) {
+    for (const usual of [2, 3, 1]) {
+      const odd = counts.map((own) => own.filter((count) => count !== usual));
+      const times = new Set(odd.flat());
+      if (odd.every((own) => own.length === exceptions) && counts.some((own) => own.includes(usual)))
+        return `${usual}, ${exceptions}, ${times.size === 1 ? [...times] : 0}`;
+    }
+  }
+  return undefined;
+}
+
+export function sharedByList(one: Variable, evidence: Evidence): Shared[] {
+  const [a, x, about] = [listText(one), valueText(evidence.model, one), [one.name]];
+  const lists = listsOf(evidence, one);
+  const count = (least: number): number => lists.filter((list) => list.length >= least).length;
+  const rare = (each: number): [number, number] => [0.02, luckOf(each, count(3))];
+  const profile = repeatsOf(lists);
+  const ordered = [-1, 1].some((sign) =>
+    lists.every((list) =>
+      list.every((item, at) => !at || (sign > 0 ? item >= (list[at - 1] ?? item) : item <= (list[at - 1] ?? item))),
+    ),
+  );
+  // People write their examples sorted and without repeats out of habit, so those are weak evidence.
+  const found: Shared[] = [
+    { rule: `distinct(${a})`, about, doubt: [0.05, luckOf(0.8, count(3))], sign: SAID_DISTINCT },
+    {
+      rule: `sorted(${a})`,
+      about,
+      doubt: [levelsOf(one) > 1 || !count(3) ? 0.15 : 0.04, luckOf(0.6, count(2))],
+      sign: SAID_SORTED,
+    },
+    { rule: `descending(${a})`, about, doubt: rare(0.4), sign: /\bsorted in (?:non-increasing|descending)/ },
+    {
+      rule: `majority(${a})`,
+      about,
+      doubt: rare(0.4),
+      hint: /\b(?:an? |the )?majority (?:element|value)\b.*/i,
+      sign: /majority|more than half/,
+    },
+    ...(profile
+      ? [
+          {
+            rule: `repeats(${a}, ${profile})`,
+            about,
+            doubt: rare(0.4),
+            hint: REPEATS,
+            sign: /\b(?:appears? (?:\w+ )?(?:once|twice)|duplicated|repeated (?:number|element)|odd number of times)\b/,
+          },
+        ]
+      : []),
+    ...(ordered
+      ? []
+      : [
+          {
+            rule: `rotated(${a})`,
+            about,
+            doubt: rare(0.3),
+            hint: /\b(?:\w+ an? )?(?:sorted|ascending)\b.*\brotated\b.*|\b(?:possibly )?rotated\b.*/i,
+            sign: /\brotated\b/,
+          },
+        ]),
+  ];
+  if (one.kind === "text" || one.places) return found;
+  const ranged = /\b(?:from|range|between|numbers?) \[?[01](?:,| to| and) ?n\b/;
+  return [
+    ...found,
+    ...[0, 1].map(
+      (first): Shared => ({
+        rule: `permutation(${one.name}, ${first})`,
+        about,
+        doubt: rare(0.4),
+        sign: /permutation(?! of (?!the|integers|numbers|length|size)[a-z]{2})|exactly once/,
+      }),
+    ),
+    { rule: `mountain(${a})`, about, doubt: rare(0.3), hint: /\bmountain\b(?: array)?/i, sign: /mountain|bitonic/ },
+    {
+      rule: `parents(${a})`,
+      about,
+      doubt: rare(0.15),
+      hint: /\b(?:valid )?(?:rooted )?tree\b/i,
+      sign: /\btree\b|parent/,
+    },
+    { rule: `parents(${a})`, about, doubt: [0, 1], hint: /\brooted at (?:node )?0\b/i },
+    { rule: `${x} < i`, about, doubt: rare(0.4) },
+    ...(evidence.confined.has(one.name) ? [] : [{ rule: `${x} <= len(${a})`, about, doubt: rare(0.7), sign: ranged }]),
+    { rule: `half(${a}, "even")`, about, doubt: [0, 1], hint: /\bhalf\b.*\b(?:even|odd)\b.*/i },
+    {
+      rule: `half(${a}, "positive")`,
+      about,
+      doubt: [0, 1],
+      hint: /\b(?:an )?equal number of positive and negative\b/i,
+    },
+  ];
+}
+
+/** A cell's value as a word of its own in a sentence, in quotes or not. */
+const named = (value: string): string => `(?<= )["']?${escapeRegExp(value.replace(/"/g, ""))}["']?(?![\\w'"])`;
+
+/** `one` has its values in rows: it is a list of lists, or a list of texts. */
+export function sharedByGrid(one: Variable, { model, prose }: Evidence): Shared[] {
+  const [grid, about] = [one.name, [one.name]];
+  const rare = (each: number): [number, number] => [0.02, luckOf(each, model.samples.length)];
+  const cells = new Set(one.kind === "text" ? one.seen.join("") : one.seen);
+  const values =
+    cells.size > 8 ? [] : [...cells].map((cell) => (typeof cell === "string" ? JSON.stringify(cell) : `${cell}`));
+  const cell = String.raw`\w+_\{(\w),(\w)\}`;
+  const byColumn =
+    /\b(?:(?:all|each|every|the) )*(?:rows? and )?(?:(?:each|every|the) )?columns?\b.*\b(?:sorted|ascending|increasing|decreasing)\b.*|\bsorted\b.*\bcolumn.*/i;
+  const following = /\bfirst \w+ of each row is (?:greater|larger) than the last\b.*/i;
+  const maze = /maze|grid|map|board|start/.test(prose);
+  return [
+    ...["sorted", "descending"].flatMap((order): Shared[] => [
+      { rule: `${order}_columns(${grid})`, about, doubt: rare(0.5), hint: byColumn, sign: byColumn },
+      ...(levelsOf(one) > 1
+        ? [
+            {
+              rule: `${order}(${listText(one)})`,
+              about,
+              doubt: [0, 1] as [number, number],
+              hint: byColumn,
+              sign: byColumn,
+            },
+          ]
+        : []),
+    ]),
+    ...(levelsOf(one) > 1
+      ? ["sorted", "distinct"].map(
+          (name): Shared => ({ rule: `${name}(${grid})`, about, doubt: [0, 1], hint: following, sign: following }),
+        )
+      : []),
+    {
+      rule: `symmetric(${grid})`,
+      about,
+      doubt: rare(0.3),
+      hint: new RegExp(String.raw`${cell} = \w+_\{\2,\1\}|\bsymmetric\b`),
+      sign: /symmetric|adjacency/,
+    },
+    ...values.flatMap((value): Shared[] => [
+      { rule: `diagonal(${grid}, ${value})`, about, doubt: [0, 1], hint: /\w+_\{(\w),\1\} = \S+/ },
+      {
+        rule: `bordered(${grid}, ${value})`,
+        about,
+        doubt: [0.02, luckOf(0.2, model.samples.length)],
+        hint: /\b(?:edges?|border|boundary|outermost)\b.*\b(?:walls?|obstacles?|surrounded)\b.*/i,
+      },
+      {
+        rule: `occurs(${grid}, ${value}, 1, 1)`,
+        about,
+        doubt: [maze ? 0.5 : 0.1, luckOf(0.3, model.samples.length)],
+        hint: new RegExp(String.raw`\b(?:exactly|only) one\b.*${named(value)}.*`),
+      },
+      {
+        rule: `occurs(${grid}, ${value}, 1)`,
+        about,
+        doubt: [0, 1],
+        hint: new RegExp(String.raw`\bat least one\b[\w ]{0,12}${named(value)}`),
+      },
+      ...(/^"?[1#]/.test(value)
+        ? [1, 2, 3].map(
+            (count): Shared => ({
+              rule: `islands(${grid}, ${value}, ${count})`,
+              about,
+              doubt: [0, 1],
+              hint: new RegExp(`exactly (?:${count}|${COUNTS[count]}) islands?(?: \\(.*\\))?`, "i"),
+            }),
+          )
+        : []),
+    ]),
+  ];
+}
