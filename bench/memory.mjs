@@ -18,15 +18,25 @@ function kilobytesOf(pid) {
   return Number(found?.[1] ?? 0);
 }
 
-/** The megabytes that a process and all its descendants hold. NaN on a system with no /proc. */
-export function treeMegabytes(root) {
-  if (process.platform !== "linux") return Number.NaN;
+function treeOf(root) {
   const parents = readdirSync("/proc")
     .filter((name) => /^\d+$/.test(name))
     .map((pid) => [Number(pid), Number(/.*\) \S (\d+)/s.exec(readProc(pid, "stat"))?.[1])]);
   const tree = [root];
   for (const pid of tree) tree.push(...parents.filter(([, parent]) => parent === pid).map(([child]) => child));
-  return tree.reduce((sum, pid) => sum + kilobytesOf(pid), 0) / 1024;
+  return tree;
+}
+
+/** The megabytes that a process and all its descendants hold. NaN on a system with no /proc. */
+export function treeMegabytes(root) {
+  if (process.platform !== "linux") return Number.NaN;
+  return treeOf(root).reduce((sum, pid) => sum + kilobytesOf(pid), 0) / 1024;
+}
+
+/** The CPU time of a process and all its descendants, ended ones too, from ticks of 10 ms. It needs /proc. */
+export function treeCpuMs(root) {
+  const ticks = treeOf(root).flatMap((pid) => readProc(pid, "stat").split(") ").at(-1).split(" ").slice(11, 15));
+  return 10 * ticks.reduce((sum, count) => sum + Number(count), 0);
 }
 
 /** The result of `action`, with the most memory that the tree was seen to hold as `peakMb`. */

@@ -7,6 +7,7 @@ import { parseArgs } from "node:util";
 const USAGE = `usage: npm run bench -- [NAME] [--corpus DIR] [--size N]
 
   grading    grading beside a fresh interpreter for each run (the default); N solutions of each kind
+  languages  Java, JavaScript and C++ beside a plain build and a new process for each test; N solutions of each
   step       one training step; N completions
   soak       memory over a long run; N grades
   load       whether load changes a verdict; N copies at once
@@ -18,7 +19,7 @@ function parse(args) {
   const options = { corpus: { type: "string" }, size: { type: "string" }, help: { type: "boolean", short: "h" } };
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const name = positionals.join(" ") || "grading";
-  if (!["grading", "step", "soak", "load", "import", "workers"].includes(name))
+  if (!["grading", "languages", "step", "soak", "load", "import", "workers"].includes(name))
     throw new Error(`unknown benchmark: ${name}`);
   if (values.size !== undefined && !/^[1-9]\d*$/.test(values.size)) throw new Error("--size takes a positive integer");
   return { ...values, name, size: values.size && Number(values.size) };
@@ -42,7 +43,9 @@ async function main(args) {
     return 0;
   }
   const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`;
-  const data = ["load", "import"].includes(options.name) ? "generated problems" : (options.corpus ?? "the starter set");
+  const data = ["languages", "load", "import"].includes(options.name)
+    ? "generated problems"
+    : (options.corpus ?? "the starter set");
   console.log(`${options.name} on ${data}; ${machine}\n`);
   const { default: benchmark } = await import(`./${options.name}.mjs`);
   await benchmark(options);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { INTERPRETERS } from "./languages/index.js";
 import { LIMITS } from "./limits.js";
 import { languageSchema, programSchema, solutionSchema } from "./program.js";
 import { specSchema } from "./spec.js";
@@ -33,6 +34,8 @@ export const suiteSchema = z.object({
   checker: programSchema.optional(),
   time_limit_ms: z.number().positive().max(LIMITS.timeMs).optional(),
   memory_limit_mb: z.number().positive().max(LIMITS.memoryMb).optional(),
+  /** Runs the solutions that are in its language, in place of the usual one. Only on stdio problems. */
+  interpreter: z.enum(INTERPRETERS).optional(),
 });
 export type Suite = z.infer<typeof suiteSchema>;
 

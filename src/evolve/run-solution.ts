@@ -59,6 +59,8 @@ export async function runSolution(
       program: withPrompt(solution.run?.program ?? solution.program, problem),
       entryPoint: problem.entry_point,
       prompt: problem.prompt,
+      // Only the usual interpreter can count steps, so the other is kept for runs under the true limits.
+      interpreter: style.probe ? undefined : problem.interpreter,
       cases: argv ? cases.map((one) => ({ ...one, argv })) : cases,
       limits: { ...limitsOf(problem), ...style.limits },
     },

@@ -49,6 +49,7 @@ function hasOwnComparison({ compare, statement }: Problem): boolean {
 /** Reports the rules of the suite that the format has no column for. */
 export function noteLostRules(problem: Problem, context: WriteContext, ...rules: ("limits" | "compare")[]): void {
   if (!isPython(problem.language)) context.caveat(`the problem's language, ${problem.language}, is not kept`);
+  if (problem.interpreter) context.caveat(`the problem's interpreter, ${problem.interpreter}, is not kept`);
   if (rules.includes("limits") && (problem.time_limit_ms || problem.memory_limit_mb)) {
     context.caveat("the time and memory limits are not kept");
   }

@@ -123,6 +123,9 @@ export async function prepareProblem<P extends InlineProblem>(problem: P, sandbo
   if (!problem.entry_point && problem.tests.some((test) => "args" in test)) {
     throw new NearmissError("invalid_input", "entry_point: missing (call tests need one)");
   }
+  if (problem.interpreter && !isStdio(problem)) {
+    throw new NearmissError("invalid_input", `interpreter: ${problem.interpreter} runs only stdio problems`);
+  }
   for (const role of ["checker", "validator", "generator"] as const) {
     const { functions, title } = PROFILES[problem[role]?.language ?? "python"];
     if (!functions && !isStdio(problem)) {

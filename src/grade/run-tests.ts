@@ -58,9 +58,19 @@ export function testRunner(
     cpuMs: LIMITS.solutionCpuMs,
     sleepMs: Math.max(LIMITS.solutionSleepMs, DEFAULT_MAX_TIMEOUTS * wallMsOf(limits)),
   };
-  const { entry_point: entryPoint, prompt } = suite;
+  const { entry_point: entryPoint, prompt, interpreter } = suite;
   const stopOnFailure = options.stop_at_first_failure;
-  const request = { program, entryPoint, prompt, limits, stopOnFailure, stderr: details, maxParts, allowance };
+  const request = {
+    program,
+    entryPoint,
+    prompt,
+    interpreter,
+    limits,
+    stopOnFailure,
+    stderr: details,
+    maxParts,
+    allowance,
+  };
   let timeoutsLeft = options.max_timeouts ?? DEFAULT_MAX_TIMEOUTS;
 
   /** Runs tests until the jail stops, which it also does when it holds enough answers. */

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
-import type { Language } from "../domain/program.js";
+import { type Interpreter, type Language, PROFILES } from "../domain/languages/index.js";
 import type { LanguageRunner } from "./jail.js";
 import { createRunners } from "./languages.js";
 import { Pool } from "./pool.js";
@@ -25,7 +25,10 @@ export function defaultWorkers(): number {
 }
 
 /** The parts of a sandbox. Nothing starts until it is used. */
-export function openParts(options: SandboxOptions): { pool: Pool; runnerFor: (language: Language) => LanguageRunner } {
+export function openParts(options: SandboxOptions): {
+  pool: Pool;
+  runnerFor: (name: Language | Interpreter) => LanguageRunner;
+} {
   const {
     workers = defaultWorkers(),
     python = process.env.NEARMISS_PYTHON || "python3",
@@ -36,7 +39,7 @@ export function openParts(options: SandboxOptions): { pool: Pool; runnerFor: (la
   const runners = createRunners({ cacheDir: resolve(cacheDir) });
   return {
     pool: new Pool(workers, { python, noJail, secretDir: resolve(cacheDir) }, counts),
-    runnerFor: (language) => runners[language],
+    runnerFor: (name) => runners[name],
   };
 }
 
@@ -45,7 +48,9 @@ export function createSandbox(options: SandboxOptions = {}): Sandbox {
   return {
     async run(request, runOptions) {
       if (request.cases.length === 0) return [];
-      const runner = runnerFor(request.program.language);
+      const { interpreter, program } = request;
+      const asksForOther = interpreter && PROFILES[program.language].interpreters?.includes(interpreter);
+      const runner = runnerFor(asksForOther ? interpreter : program.language);
       const onSleep = (ms: number): void => {
         if (request.allowance) request.allowance.sleepMs -= ms;
       };

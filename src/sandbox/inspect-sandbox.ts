@@ -1,6 +1,5 @@
 import { messageOf } from "../domain/errors.js";
-import { LANGUAGES } from "../domain/languages/index.js";
-import type { Language } from "../domain/program.js";
+import { INTERPRETERS, type Interpreter, LANGUAGES, type Language } from "../domain/languages/index.js";
 import { openParts, type SandboxOptions } from "./create-sandbox.js";
 import type { Host } from "./supervisor.js";
 
@@ -12,7 +11,7 @@ export interface Protection {
 }
 
 export interface ToolchainReport {
-  language: Language;
+  language: Language | Interpreter;
   available: boolean;
   /** The version; where it is not available, why, and how to get it. */
   detail: string;
@@ -60,7 +59,7 @@ function protectionsOf({ jailed, namespaces, landlock, counted }: Host["plan"]):
 export async function inspectSandbox(options: SandboxOptions = {}): Promise<SandboxReport> {
   const { pool, runnerFor } = openParts({ ...options, workers: 1 });
 
-  async function inspect(language: Language): Promise<ToolchainReport> {
+  async function inspect(language: Language | Interpreter): Promise<ToolchainReport> {
     try {
       const { version, notes = [] } = await pool.use((jail, host) => runnerFor(language).toolchain(jail, host));
       return { language, available: true, detail: version, notes };
@@ -72,7 +71,11 @@ export async function inspectSandbox(options: SandboxOptions = {}): Promise<Sand
   try {
     const { plan } = await pool.use(async (_, host) => host);
     const jail = plan.namespaces ? "namespaces" : plan.jailed ? "landlock" : "off";
-    return { jail, protections: protectionsOf(plan), toolchains: await Promise.all(LANGUAGES.map(inspect)) };
+    return {
+      jail,
+      protections: protectionsOf(plan),
+      toolchains: await Promise.all([...LANGUAGES, ...INTERPRETERS].map(inspect)),
+    };
   } catch (error) {
     return { jail: "unavailable", error: messageOf(error), protections: [], toolchains: [] };
   } finally {

@@ -1,3 +1,4 @@
+import type { Interpreter } from "../domain/languages/index.js";
 import type { Language, Program } from "../domain/program.js";
 import type { CallInput, ScriptTest } from "../domain/test.js";
 import type { Value } from "../domain/value.js";
@@ -57,6 +58,8 @@ export interface RunRequest<Kind extends Case = Case> {
   /** Return each case's standard error, cut to size. */
   stderr?: boolean;
   probe?: Probe;
+  /** It counts only where the program is in its language. */
+  interpreter?: Interpreter;
   /** Another way to build a compiled program. A language that lacks it builds as usual. */
   variant?: Variant;
 }
@@ -137,7 +140,7 @@ export interface Sandbox {
   /** One outcome for each case, in order. A fault of ours is thrown as a `NearmissError`, never returned. */
   run(request: RunRequest, options?: RunOptions): Promise<Outcome[]>;
   /** Starts the workers. Rejects where this language's toolchain, or the jail, is missing. */
-  ready(language?: Language): Promise<void>;
+  ready(language?: Language | Interpreter): Promise<void>;
   stats(): SandboxStats;
   close(): Promise<void>;
 }

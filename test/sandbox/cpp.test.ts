@@ -33,6 +33,31 @@ int main() { long n; std::cin >> n; std::vector<char> v(n); std::cout << std::ra
   expect(await run(code, "2")).toMatchObject([{ stdout: "2" }]);
 });
 
+it("gives a program all of bits/stdc++.h, though most compile with a part of it", async () => {
+  const including = (code) => `#include <bits/stdc++.h>\nusing namespace std;\n${code}`;
+  expect(await run(including("int main() { cout << mt19937(1)() % 1; }"))).toMatchObject([{ stdout: "0" }]);
+  // The name clashes with one of the rarer headers', as it does under plain g++.
+  expect(await run(including("int promise; int main() { cout << promise; }"))).toMatchObject([
+    { status: "compile_error" },
+  ]);
+});
+
+it("finds undefined behaviour in a sanitized build, and tells paths apart in a coverage build", async () => {
+  const code = `#include <cstdio>
+int n, a[3];
+int main() { scanf("%d", &n); if (n < 9) printf("%d", a[n]); else puts("far"); }`;
+  const runAs = (variant, ...inputs) =>
+    sandbox.run({ program: cpp(code), cases: inputs.map((input) => ({ input })), limits, variant, stderr: true });
+  expect(await runAs(undefined, "3")).toMatchObject([{ status: "ok" }]);
+  expect(await runAs("sanitize", "2", "3")).toMatchObject([
+    { status: "ok" },
+    { status: "runtime_error", stderr: expect.stringContaining("out of bounds") },
+  ]);
+  const [one, two, far] = (await runAs("coverage", "1", "2", "9")).map(({ coverage }) => coverage);
+  expect(one).toEqual(two);
+  expect(one).not.toEqual(far);
+});
+
 it("keeps the host's files from the compiler", async () => {
   writeFileSync(join(folder, "private.h"), "\n");
   expect(await run(`#include "${join(folder, "private.h")}"\nint main() {}`)).toMatchObject([

@@ -4,7 +4,7 @@ import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeEach, describe, expect, it } from "vitest";
-import { LANGUAGES, PROFILES } from "../../src/domain/languages/index.js";
+import { INTERPRETERS, LANGUAGES, PROFILES } from "../../src/domain/languages/index.js";
 import { createSandbox } from "../../src/sandbox/create-sandbox.js";
 import { lacksToolchain } from "../support/toolchains.js";
 import { PROGRAMS } from "./contract-programs.js";
@@ -29,13 +29,15 @@ function commandLines() {
   });
 }
 
-describe.each(LANGUAGES)("%s", (language) => {
+describe.each([...LANGUAGES, ...INTERPRETERS])("%s", (name) => {
+  const language = LANGUAGES.find((it) => PROFILES[it].interpreters?.includes(name)) ?? name;
   const code = PROGRAMS[language];
-  beforeEach(({ skip }) => skip(lacksToolchain(language)));
+  beforeEach(({ skip }) => skip(lacksToolchain(name)));
 
   function run(cases, { limits, ...more } = {}) {
     return sandbox.run({
       program: { language, code },
+      interpreter: name === language ? undefined : name,
       cases: cases.map((it) => (typeof it === "string" ? { input: it } : it)),
       limits: { cpuMs: 5000, memoryMb: 128, outputBytes: 1 << 20, ...limits },
       ...more,
@@ -44,7 +46,7 @@ describe.each(LANGUAGES)("%s", (language) => {
   const statuses = async (...args) => (await run(...args)).map(({ status }) => status).join(" ");
 
   it("is ready", async () => {
-    await expect(sandbox.ready(language)).resolves.toBeUndefined();
+    await expect(sandbox.ready(name)).resolves.toBeUndefined();
   });
 
   it("passes text through unchanged, and keeps standard error apart", async () => {

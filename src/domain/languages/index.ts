@@ -3,7 +3,7 @@ import { go } from "./go.js";
 import { java } from "./java.js";
 import { javascript } from "./javascript.js";
 import type { Profile } from "./profile.js";
-import { python } from "./python.js";
+import { PYTHON_INTERPRETERS, python } from "./python.js";
 import { rust } from "./rust.js";
 
 /** Every language. Code outside this folder asks a profile, and never compares a language's name. */
@@ -11,6 +11,9 @@ export const PROFILES = { python, javascript, cpp, java, go, rust } satisfies Re
 
 export type Language = keyof typeof PROFILES;
 export const LANGUAGES = Object.keys(PROFILES) as [Language, ...Language[]];
+
+export const INTERPRETERS = [...PYTHON_INTERPRETERS] as const;
+export type Interpreter = (typeof INTERPRETERS)[number];
 
 /** The language that a dataset means by a name, or undefined if it cannot be run. */
 export function languageNamed(name: string): Language | undefined {

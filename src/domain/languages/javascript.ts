@@ -23,5 +23,5 @@ export const javascript: Profile = {
     binds: starts(`(?:export )?(?:const|let|var) +${NAME}`),
     program: /\bconsole\.log\b|\bstd(?:in|out)\b|\breadFileSync\b/,
   },
-  costs: { start: 300, call: 2, stdio: 600 },
+  costs: { start: 300, call: 2, stdio: 100 },
 };

@@ -32,6 +32,8 @@ export interface Profile {
   };
   /** What evolve counts for starting a solution, and for one test of each kind, in runs of a small Python function. */
   costs: { start: number; call?: number; stdio: number };
+  /** Other implementations that a stdio problem may ask for, by the name in its `interpreter`. */
+  interpreters?: readonly string[];
   /** Its runs can be stopped after a number of steps, so a timeout costs less than the time limit. */
   countsSteps?: boolean;
 }

@@ -1,5 +1,7 @@
 import { NAME, type Profile, starts } from "./profile.js";
 
+export const PYTHON_INTERPRETERS = ["pypy"] as const;
+
 export const python: Profile = {
   title: "Python",
   names: /^(?:py|python|pypy) ?(?:3[\d.]*)?$/,
@@ -16,5 +18,6 @@ export const python: Profile = {
     program: /\b(?:input|print|open) ?\(|\bstd(?:in|out)\b/,
   },
   costs: { start: 130, call: 1, stdio: 1.5 },
+  interpreters: PYTHON_INTERPRETERS,
   countsSteps: true,
 };

@@ -53,7 +53,10 @@ export class CompiledRunner implements LanguageRunner {
   }
 
   #buildOnce(key: string, build: () => Promise<string | undefined>): Promise<string | undefined> {
-    const building = this.#underWay.get(key) ?? build().finally(() => this.#underWay.delete(key));
+    // The other request may only have lost its worker, so its failure is not this one's.
+    const shared = this.#underWay.get(key)?.catch(() => this.#buildOnce(key, build));
+    if (shared) return shared;
+    const building = build().finally(() => this.#underWay.delete(key));
     this.#underWay.set(key, building);
     return building;
   }

@@ -1,9 +1,20 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { NearmissError } from "../../domain/errors.js";
-import { BINARY, type Builder, buildBinary, type FindBuilder, runCompiler } from "../compiled/builder.js";
+import {
+  BINARY,
+  type Builder,
+  type Built,
+  buildBinary,
+  type FindBuilder,
+  runCompiler,
+  type Source,
+} from "../compiled/builder.js";
 import { runNative } from "../compiled/run-native.js";
-import { ALL_HEADERS, precompiledHeaders, TESTLIB } from "./headers.js";
+import type { Jail } from "../jail.js";
+import type { Outcome } from "../run.js";
+import { ALL, COMMON, type HeaderSet, PrecompiledHeaders, TESTLIB } from "./headers.js";
+import { CPP_SOURCES, VARIANT_FLAGS, withCoverage } from "./variants.js";
 
 /** The jail sees no other programs. */
 const PLACES = ["/usr/local/bin/g++", "/usr/bin/g++", "/bin/g++"];
@@ -24,24 +35,38 @@ function builderOf(
   folder: string,
 ): Builder {
   const command = [path, standard, ...COMMON_FLAGS];
-  const headersFor = precompiledHeaders(version, command, join(folder, "headers"));
+  const headers = new PrecompiledHeaders(version, command, join(folder, "headers"));
+
+  function compile(jail: Jail, { code, files }: Source, flags: string[], readable: string[]): Promise<Built> {
+    const argv = [...command, ...flags, "-I", ".", "-I", "given", SOURCE, "-o", BINARY];
+    // Beside the source, the plain testlib.h would be found before the precompiled one.
+    const { [TESTLIB]: testlib, ...others } = files ?? {};
+    return buildBinary(jail, argv, {
+      files: { ...others, ...(testlib && { [`given/${TESTLIB}`]: testlib }), [SOURCE]: code },
+      readable,
+    });
+  }
+
+  async function compileWith(set: HeaderSet | undefined, jail: Jail, source: Source): Promise<Built> {
+    const include = set && (await headers.folderOf(jail, set));
+    return include ? compile(jail, source, [...link, "-I", include], [include]) : compile(jail, source, link, []);
+  }
+
   return {
     version: `${version}, with ${[standard, "-O2", ...link].join(" ")}`,
     sample: "int main() { delete new int; }",
-    async build(jail, { code, files }) {
-      const { [TESTLIB]: testlib, ...others } = files ?? {};
-      // Only the first header that a program includes can be a precompiled one.
-      const testlibFirst = testlib && /#\s*include\s*["<]([^">]*)/.exec(code)?.[1] === TESTLIB;
-      const wanted = testlibFirst || code.includes(ALL_HEADERS);
-      const headers = wanted ? await headersFor(jail, testlibFirst ? testlib : undefined) : undefined;
-      const includes = [...(headers ? ["-I", headers] : []), "-I", ".", "-I", "given"];
-      return buildBinary(jail, [...command, ...includes, SOURCE, "-o", BINARY, ...link], {
-        // Beside the source, the plain testlib.h would be found before the precompiled one.
-        files: { ...others, ...(testlib && { [`given/${TESTLIB}`]: testlib }), [SOURCE]: code },
-        readable: headers ? [headers] : [],
-      });
+    async build(jail, source, variant) {
+      if (variant) return compile(jail, source, VARIANT_FLAGS[variant], [CPP_SOURCES]);
+      const set = await headers.choose(jail, source);
+      const built = await compileWith(set, jail, source);
+      // Only the real header may refuse a program.
+      return "error" in built && set === COMMON ? compileWith(ALL, jail, source) : built;
     },
-    run: (request, binary, jail) => runNative(request, { binary, outOfMemory: /std::bad_alloc/ }, jail),
+    run(request, binary, jail) {
+      const run = (it: typeof request): Promise<Outcome[]> =>
+        runNative(it, { binary, outOfMemory: /std::bad_alloc/ }, jail);
+      return request.variant === "coverage" ? withCoverage(request, run) : run(request);
+    },
   };
 }
 

@@ -3,14 +3,15 @@ import { describe, expect, it } from "vitest";
 import type { Language } from "../../../src/domain/program.js";
 import { createRandom } from "../../../src/domain/random.js";
 import { makeMutants } from "../../../src/evolve/mutants/make-mutants.js";
-import { withSyntaxTree } from "../../../src/grade/syntax.js";
+import { parses } from "../../../src/grade/syntax-tree.js";
 
 const mutate = (language: Language, code: string, options = {}) =>
   makeMutants({ language, code }, { limit: 1000, random: createRandom(0), ...options });
 const codes = async (language: Language, code: string, options = {}) =>
   (await mutate(language, code, options)).map((mutant) => mutant.code);
 
-const FRAMES: Record<Language, (body: string) => string> = {
+const FRAMES = {
+  java: (body) => `class C { long f(long a, long b, int[] c, String s) { ${body} } }`,
   python: (body) => `def f(a, b):\n    ${body.replaceAll("\n", "\n    ")}\n`,
   javascript: (body) => `function f(a, b) { ${body} }`,
   cpp: (body) => `#define rep(i, n) for (int i = 0; i < n; i++)\nlong long f(long long a, long long b) { ${body} }`,
@@ -41,6 +42,17 @@ describe("slips", () => {
     ["python", "for x in a:\n    if x:\n        b += 1", "for x in a:\n    if x:\n        b += 1\n        break"],
     ["python", "a.sort()\nreturn a", "pass\nreturn a"],
     ["python", "return a - b", "return b - b"],
+    ["java", "return Math.max(a, b) * 2;", "return Math.min(a, b) * 2;"],
+    ["java", "return a * b % 7;", "return (int) (a * b) % 7;"],
+    ["java", "return c[0] / b;", "return (c[0] + b - 1) / b;"],
+    ["java", "return c.length;", "return c.length - 1;"],
+    ["java", "return 1L << a;", "return 1 << a;"],
+    ["java", 'return s.trim().equals("x") ? a : b;', 'return s.equals("x") ? a : b;'],
+    [
+      "java",
+      "for (int x : c) { if (x > 0) { a++; } } return a;",
+      "for (int x : c) { if (x > 0) { a++; break; } } return a;",
+    ],
     ["javascript", "return a.sort((x, y) => x - y);", "return a.sort();"],
     ["javascript", "return 2 * Math.floor(a / b);", "return 2 * (a / b | 0);"],
     ["javascript", 'return a.replace(/x/g, "");', 'return a.replace(/x/, "");'],
@@ -132,7 +144,7 @@ it("gives distinct programs that parse, for any expression", async () => {
     const code = FRAMES.python(`return ${text}`);
     const made = await codes("python", code);
     expect(new Set([code, ...made]).size).toBe(made.length + 1);
-    for (const mutant of made) expect(await withSyntaxTree("python", mutant, (root) => root.hasError)).toBe(false);
+    for (const mutant of made) expect(await parses("python", mutant)).toBe(true);
   });
   await fc.assert(holds, { seed: 1, numRuns: 60 });
 });

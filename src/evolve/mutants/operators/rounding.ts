@@ -47,12 +47,21 @@ export const overflow: Operator = {
     javascript: { "Math.floor(A)": ["A | 0"], "Math.trunc(A)": ["A | 0"], "BigInt(A)": ["BigInt(Number(A))"] },
     // Not `int`, which contest code often defines as `long long`.
     cpp: { "I * J": ["(signed)(I * J)"], "I += J": ["I = (signed)(I + J)"], "I *= J": ["I = (signed)(I * J)"] },
-    java: { "I * J": ["(int) (I * J)"], "I += J": ["I = (int) (I + J)"], "I *= J": ["I = (int) (I * J)"] },
+    java: {
+      "I * J": ["(int) (I * J)"],
+      "(long) I": ["I"],
+      "I += J": ["I = (int) (I + J)"],
+      "I *= J": ["I = (int) (I * J)"],
+    },
   },
   edits(node, { typed, kindOf }) {
     if (!typed) return [];
     if (isNumber(node)) return replacing(node, node.text.replace(/u?ll?$/i, ""));
-    const value = node.type === "cast_expression" ? field(node, "value") : undefined;
+    // Only C++ has this kind of cast. Java would refuse to lose one that narrows.
+    const value =
+      node.type === "cast_expression" && field(node, "type")?.type === "type_descriptor"
+        ? field(node, "value")
+        : undefined;
     return value && kindOf(value) === "int" ? replacing(node, value.text) : [];
   },
 };
