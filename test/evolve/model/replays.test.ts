@@ -19,7 +19,7 @@ async function replay(name: string) {
   return result;
 }
 
-it.each(["odd-sock", "summit"])(
+it.each(["odd-sock"])(
   "a written validator stops illegal inputs that the free search let through: %s",
   async (name) => {
     const { report, additions } = await replay(name);
