@@ -3,8 +3,8 @@ import { createWriteStream, statSync } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { printTable, timeEach } from "./figures.mjs";
-import { withPeakMemory } from "./memory.mjs";
 import { withProduct } from "./product.mjs";
+import { withPeakMemory } from "./usage.mjs";
 
 const MB = 1024 * 1024;
 const LISTS = ["", "?sort=tests_after&order=desc", "?search=nothing-has-this", "?offset=4000"];

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createSandbox } from "../dist/sandbox/create-sandbox.js";
 import { printTable } from "./figures.mjs";
-import { treeCpuMs } from "./memory.mjs";
+import { treeCpuMs } from "./usage.mjs";
 
 const TESTS = 40;
 /** These pay for the precompiled headers and the warm compiler, and are not counted. */

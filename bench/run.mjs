@@ -4,9 +4,11 @@ import { availableParallelism, cpus } from "node:os";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 
-const USAGE = `usage: npm run bench -- [NAME] [--corpus DIR] [--size N]
+const USAGE = `usage: npm run bench -- [NAME] [--corpus DIR] [--size N] [--peers PYTHON]
 
-  grading    grading beside a fresh interpreter for each run (the default); N solutions of each kind
+  grading    grading beside a fresh interpreter for each run (the default); N solutions of each kind.
+             Also beside EvalPlus and verl's grader, where the interpreter given to --peers has them. Then scale
+  scale      how many cores one server could keep busy; N grades
   languages  Java, JavaScript and C++ beside a plain build and a new process for each test; N solutions of each
   step       one training step; N completions
   soak       memory over a long run; N grades
@@ -16,10 +18,15 @@ const USAGE = `usage: npm run bench -- [NAME] [--corpus DIR] [--size N]
   hardening  what evolve catches and keeps; it has options of its own`;
 
 function parse(args) {
-  const options = { corpus: { type: "string" }, size: { type: "string" }, help: { type: "boolean", short: "h" } };
+  const options = {
+    corpus: { type: "string" },
+    size: { type: "string" },
+    peers: { type: "string" },
+    help: { type: "boolean", short: "h" },
+  };
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const name = positionals.join(" ") || "grading";
-  if (!["grading", "languages", "step", "soak", "load", "import", "workers"].includes(name))
+  if (!["grading", "scale", "languages", "step", "soak", "load", "import", "workers"].includes(name))
     throw new Error(`unknown benchmark: ${name}`);
   if (values.size !== undefined && !/^[1-9]\d*$/.test(values.size)) throw new Error("--size takes a positive integer");
   return { ...values, name, size: values.size && Number(values.size) };

@@ -1,6 +1,6 @@
 import { chunks, printTable, timeEach } from "./figures.mjs";
-import { treeMegabytes, withPeakMemory } from "./memory.mjs";
 import { withProduct } from "./product.mjs";
+import { treeMegabytes, withPeakMemory } from "./usage.mjs";
 import { cycle, functionsWorkload, gradeRequest, stdioWorkload } from "./workloads.mjs";
 
 const STAGES = 10;

@@ -1,6 +1,6 @@
 import { percentile, printTable, timeEach } from "./figures.mjs";
-import { withPeakMemory } from "./memory.mjs";
 import { withProduct } from "./product.mjs";
+import { withPeakMemory } from "./usage.mjs";
 import { cycle, freshCopy, functionsWorkload, stdioWorkload } from "./workloads.mjs";
 
 const GROUP = 8;

@@ -25,6 +25,7 @@ test("each item is run once, and results keep their order", async () => {
 test("the baseline and both routes accept the same solutions, with no help from the cache", async () => {
   const { stdout, stderr } = await bench("grading", "--size", "3");
   expect(stdout.match(/^\| (fresh interpreter|\/grade|\/grade\/batch) +\| 3 /gm)).toHaveLength(6);
+  expect(stdout).toMatch(/^\| groups with a row of 2 MB +\| \d[\d.]* +\| \d/m);
   expect(stderr).toContain("no jail");
 });
 

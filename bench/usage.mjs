@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { sum } from "./figures.mjs";
 
 const SAMPLE_MS = 500;
+const TICK_MS = 10;
 
 /** Empty where the process has ended or hides the file. */
 function readProc(pid, file) {
@@ -18,7 +20,9 @@ function kilobytesOf(pid) {
   return Number(found?.[1] ?? 0);
 }
 
+/** A process and all its descendants. Empty on a system with no /proc. */
 function treeOf(root) {
+  if (process.platform !== "linux") return [];
   const parents = readdirSync("/proc")
     .filter((name) => /^\d+$/.test(name))
     .map((pid) => [Number(pid), Number(/.*\) \S (\d+)/s.exec(readProc(pid, "stat"))?.[1])]);
@@ -27,16 +31,38 @@ function treeOf(root) {
   return tree;
 }
 
-/** The megabytes that a process and all its descendants hold. NaN on a system with no /proc. */
+/** The megabytes that a process and all its descendants hold. */
 export function treeMegabytes(root) {
-  if (process.platform !== "linux") return Number.NaN;
-  return treeOf(root).reduce((sum, pid) => sum + kilobytesOf(pid), 0) / 1024;
+  return sum(treeOf(root).map(kilobytesOf)) / 1024;
 }
 
-/** The CPU time of a process and all its descendants, ended ones too, from ticks of 10 ms. It needs /proc. */
+/** From a `stat` file: the task's own CPU time, and that of the children that it has waited for. */
+function cpuMsIn(stat) {
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  const [own, reaped] = [11, 13].map((at) => TICK_MS * sum(fields.slice(at, at + 2).map(Number)));
+  return { own, all: own + reaped };
+}
+
+/** The CPU time of a process and all its descendants, ended ones too. */
 export function treeCpuMs(root) {
-  const ticks = treeOf(root).flatMap((pid) => readProc(pid, "stat").split(") ").at(-1).split(" ").slice(11, 15));
-  return 10 * ticks.reduce((sum, count) => sum + Number(count), 0);
+  return sum(treeOf(root).map((pid) => cpuMsIn(readProc(pid, "stat")).all));
+}
+
+function cpuTimeOf(root) {
+  const threads = readdirSync(`/proc/${root}/task`);
+  return {
+    all: treeCpuMs(root),
+    threads: new Map(threads.map((thread) => [thread, cpuMsIn(readProc(root, `task/${thread}/stat`)).own])),
+  };
+}
+
+/** The CPU time that the whole tree used during `action`, and that of the root's busiest thread. */
+export async function withCpuTime(root, action) {
+  const before = cpuTimeOf(root);
+  await action();
+  const { all, threads } = cpuTimeOf(root);
+  const each = [...threads].map(([thread, ms]) => ms - (before.threads.get(thread) ?? 0));
+  return { cpuMs: all - before.all, busiestMs: Math.max(...each) };
 }
 
 /** The result of `action`, with the most memory that the tree was seen to hold as `peakMb`. */
