@@ -217,6 +217,12 @@ describe("a reply with several blocks", () => {
     expect(extractCode(fence(draft) + fence(final), STDIO)?.trim()).toBe(final);
   });
 
+  it("does not bring a draft along for its imports", () => {
+    const final = "from math import floor\ndef half(n):\n    return floor(len(deque(range(n))) / 2)";
+    const draft = `import math\nfrom collections import deque\n${DRAFT}`;
+    expect(extractCode(fence(draft) + fence(final), CALL)?.trim()).toBe(final);
+  });
+
   it("keeps a function, or a C++ program, of which a part is quoted", () => {
     const whole = "def half(n):\n    m = n // 2\n    return m";
     for (const part of ["def half(n):\n    m = n // 2", "def half(n):\n    ...", "def half(x):\n    pass"]) {

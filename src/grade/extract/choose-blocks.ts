@@ -52,9 +52,12 @@ function withSupport(blocks: Outlined[], chosen: Outlined, context: ExtractConte
   const others = blocks.filter((block) => block !== chosen && canSupport(block, chosen, context));
   const taken = new Set([chosen, ...others.filter((block) => block.imports.has("*") && block.defines.size === 0)]);
   const given = new Set([...chosen.gives, ...outlineOf(context.prompt?.split("\n") ?? [], context.language).imports]);
+  // A draft may be broken, so it is brought along for a helper but never for an import.
+  const gives = (block: Outline, name: string): boolean =>
+    block.gives.has(name) && !(block.imports.has(name) && block.defines.has(context.entryPoint ?? ""));
   for (const user of taken) {
     for (const name of user.lacks) {
-      const giver = given.has(name) ? undefined : others.findLast((block) => block.gives.has(name));
+      const giver = given.has(name) ? undefined : others.findLast((block) => gives(block, name));
       if (!giver) continue;
       taken.add(giver);
       for (const gift of giver.gives) given.add(gift);

@@ -70,7 +70,7 @@ export function outlineOf(given: string[], language: Language): Outline {
     defines: new Set(),
     gives: new Set(),
     imports: new Set(),
-    lacks: new Set(namesIn(code).filter((name) => !BUILT_IN.has(name))),
+    lacks: new Set(namesIn(code.replace(/^ *from \S+/gm, "")).filter((name) => !BUILT_IN.has(name))),
     reads: READS.test(code) && !FAKES_INPUT.test(uncommented),
     writes: WRITES.test(code),
     acts: false,
