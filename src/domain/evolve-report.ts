@@ -18,6 +18,7 @@ const faultSchema = program.extend({
   parent: z.string().optional().describe("The id of the solution that a mutant was made from"),
   caught_in: z.int().nullable().describe("The round that first caught it: 0 for the given tests, null where none did"),
   killed_by: positions.describe("Positions of the tests that it fails in the suite that evolve left"),
+  not_run: positions.optional().describe("Positions of the tests that it was not run on. It passes all the others"),
   exposed_by: z
     .object({ input: z.string(), expected: z.string(), output: z.string() })
     .optional()
@@ -57,9 +58,9 @@ export const proposerSchema = z.object({
 export type ProposerReport = z.infer<typeof proposerSchema>;
 
 export const outcomeSchema = z
-  .enum(["hardened", "extended", "pruned", "unchanged", "flagged"])
+  .enum(["hardened", "extended", "needs_review", "pruned", "unchanged", "flagged"])
   .describe(
-    "hardened: the new suite catches a fault that the old one let through. extended: no known fault shows a gain",
+    "hardened: the new suite catches a fault that the old one let through. extended: no known fault shows a gain. needs_review: it has new tests, and a flag names a doubt",
   );
 
 /** What evolve did to one problem. Every figure in it is in-sample. */

@@ -1,4 +1,4 @@
-/** Each kind of flag, and whether it makes evolve leave the problem as it is. */
+/** Each kind of flag, and whether it makes the problem unfit to train on as it is. */
 export const FLAG_BLOCKS = {
   reference_fails: true,
   no_reference: true,
@@ -9,6 +9,8 @@ export const FLAG_BLOCKS = {
   toolchain_missing: false,
   generator_broken: false,
   no_inputs: false,
+  no_new_tests: false,
+  reference_suspect: false,
   disputed: false,
   unread_guarantee: false,
   test_breaks_spec: false,

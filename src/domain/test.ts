@@ -26,6 +26,19 @@ const notes = {
 
 export const stdioTestSchema = z.object({ input: z.string(), output: z.string(), ...notes });
 
+/** In what a right result may differ from the expected one. */
+export const allowanceSchema = z.strictObject({
+  any_order: z.boolean().optional(),
+  any_inner_order: z.boolean().optional(),
+  /** With `any_order`: an item may come more than once, as where the result is read as a set. */
+  repeats: z.boolean().optional(),
+  /** Where a boolean is expected, any result with that truth passes. */
+  truthy: z.boolean().optional(),
+  /** In place of the suite's tolerance. */
+  tolerance: z.number().positive().optional(),
+});
+export type Allowance = z.infer<typeof allowanceSchema>;
+
 export const callTestSchema = z.object({
   args: z.array(valueSchema),
   kwargs: z.record(z.string(), valueSchema).optional(),
@@ -37,6 +50,7 @@ export const callTestSchema = z.object({
    * `python`: Python's own `==`, as in the assert that the test came from.
    */
   match: z.enum(["typed", "python"]).optional(),
+  allow: allowanceSchema.optional(),
   ...notes,
 });
 

@@ -16,6 +16,8 @@ const FLAWS: Record<NonNullable<Candidate["flaw"]>, string> = {
   slow: "a reference has too little margin of time",
   varies: "the reference's answer changes from run to run",
   disputed: "the references do not give one answer",
+  outside: "its answer may rest on the network or the clock",
+  tie: "it may have a second right answer",
 };
 
 export interface Vote {
@@ -44,10 +46,9 @@ function objectionTo(search: Search, candidate: Candidate, vote: Vote, usualSize
     return "a solution that may be right and merely plain runs long on it";
   }
   const doubt = doubtOf(candidate);
-  if (isOutvoted(vote)) {
-    const backed = vote.agree.length >= 2 || agreeingReferences(search, candidate).length >= 2;
-    if (!backed || doubt > SURELY_LEGAL) return "most passing solutions give another answer";
-  }
+  const isBacked = (): boolean => vote.agree.length >= 2 || agreeingReferences(search, candidate).length >= 2;
+  if (isOutvoted(vote) && (!isBacked() || doubt > SURELY_LEGAL)) return "most passing solutions give another answer";
+  if (candidate.suspect && (!isBacked() || isOutvoted(vote))) return candidate.suspect;
   if (doubt <= BASE_DOUBT.stated) return undefined;
   const crashes = search.pool.filter(
     (one) => isReal(one) && matrix.failure(one, candidate)?.status === "runtime_error",

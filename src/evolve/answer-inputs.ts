@@ -1,15 +1,23 @@
-import type { Test } from "../domain/test.js";
+import type { Input, Test } from "../domain/test.js";
 import type { Outcome } from "../sandbox/run.js";
 import { answerClass, answerKey, isUsable, showOutcome } from "./answers.js";
 import { groupBy } from "./group-by.js";
 import type { Assessment } from "./input-space.js";
 import { judge, type RunStyle, runSolution } from "./run-solution.js";
-import type { Candidate, PoolSolution, Proposal, Search, Unanswered } from "./search.js";
+import type { Candidate, PoolSolution, Proposal, Search, Setup, Unanswered } from "./search.js";
 
 /** The share of the voters that an answer needs where there is no reference. */
 const QUORUM = 2 / 3;
 
 const isSlow = (outcome: Outcome): boolean => outcome.status === "time_limit" || outcome.status === "skipped";
+
+/** The test that expects this outcome, and compares no more strictly than the problem does. */
+function testFor({ problem, allowance }: Setup, input: Input, outcome: Outcome): Test {
+  if ("input" in input) return { input: input.input, output: outcome.stdout ?? "" };
+  const test = { ...input, expected: outcome.value ?? null };
+  if (Object.keys(allowance).length) return { ...test, allow: allowance };
+  return problem.tests.some((given) => "match" in given && given.match) ? { ...test, match: "typed" } : test;
+}
 
 /** The commonest answer; on a tie, the earliest solution's. */
 function leading(outcomes: Outcome[]): Outcome | undefined {
@@ -44,18 +52,16 @@ export async function answerInputs(
   style: (reference: PoolSolution) => RunStyle,
   large = false,
 ): Promise<Candidate[]> {
-  const { form, context, voting } = search.setup;
+  const { context, voting } = search.setup;
   const cases = proposals.map(({ input }) => input);
-  const rows = await Promise.all(
-    references.map(async (one) => (await runSolution(search, one, cases, style(one))).map(form.normalise)),
-  );
+  const rows = await Promise.all(references.map((one) => runSolution(search, one, cases, style(one))));
 
   const drafts = proposals.flatMap((proposal, at) => {
     const outcomes = rows.map((row) => row[at] as Outcome);
     const answer = leading(outcomes.filter((outcome) => outcome.status === "ok"));
     if (answer && isUsable(answer, large)) {
-      const test = form.test(proposal.input, answer);
-      return context.isDisabled?.(form.publish(test)) ? [] : [{ proposal, outcomes, test }];
+      const test = testFor(search.setup, proposal.input, answer);
+      return context.isDisabled?.(test) ? [] : [{ proposal, outcomes, test }];
     }
     if (outcomes.some((outcome) => outcome.status === "runtime_error")) search.unanswered.push(proposal);
     return [];
@@ -79,12 +85,13 @@ export async function answerInputs(
       if (against.length) search.unanswered.push({ ...proposal, sides: split ? sidesOf(answers) : undefined });
       return [];
     }
+    const steps = Math.max(...outcomes.map((outcome) => outcome.steps ?? 0));
     const candidate = {
       ...proposal,
       test,
       given: false,
-      heavy: answers.length < references.length,
-      steps: Math.max(...outcomes.map((outcome) => outcome.steps ?? 0)),
+      heavy: answers.length < references.length || steps > search.setup.fuel,
+      steps,
       features: [...inputFeatures(proposal.assessment, test), ...answers.flatMap((one) => coverageFeatures(...one))],
     };
     for (const reference of agreeing) search.matrix.record(reference, candidate);

@@ -35,6 +35,12 @@ export function answerKey(outcome: Outcome): string {
   return outcome.value === undefined ? (outcome.stdout ?? "").trimEnd() : JSON.stringify(outcome.value);
 }
 
+/** The same for tests that expect exactly the same answer. A script has none. */
+export function expectedKey(test: Test): string | undefined {
+  if ("script" in test) return undefined;
+  return "input" in test ? test.output.trim() : JSON.stringify(test.expected);
+}
+
 /** Whether a test could expect this: plain, finite data of a modest size. */
 export function isUsable(outcome: Outcome, large: boolean): boolean {
   if (outcome.status !== "ok") return false;

@@ -2,21 +2,23 @@ import { caseOf } from "../grade/judge.js";
 import type { Outcome } from "../sandbox/run.js";
 import { sidesOf } from "./answer-inputs.js";
 import { showExpected } from "./answers.js";
+import { isLight } from "./budget.js";
 import { groupBy } from "./group-by.js";
-import { fillRow, judge, type RunStyle, runSolution, withMargin } from "./run-solution.js";
+import { forget } from "./pool.js";
+import { faultStyle, fillRow, judge, type RunStyle, runSolution, withMargin } from "./run-solution.js";
 import { agreeingReferences, type Candidate, isReal, type PoolSolution, type Search, smallest } from "./search.js";
 
 /**
- * Runs new tests again as they will be published: on every reference, and on one of them with a process for each
+ * Runs new tests again: on every reference, and on one of them with a process for each
  * test and another hash order and random seed. Marks the flaws that it finds, and returns the tests that passed.
  */
 export async function confirmTests(search: Search, candidates: Candidate[]): Promise<Candidate[]> {
-  const { references, voting, settings, form } = search.setup;
+  const { references, voting, settings } = search.setup;
   const skipped = new Set<Candidate>();
 
   async function check(reference: PoolSolution, among: Candidate[], style: RunStyle): Promise<void> {
     const asked = among.filter(({ flaw }) => !flaw);
-    const tests = asked.map(({ test }) => form.publish(test));
+    const tests = asked.map(({ test }) => test);
     const outcomes = await runSolution(search, reference, tests.map(caseOf), style);
     const verdicts = await judge(search, reference, tests, outcomes);
     asked.forEach((candidate, at) => {
@@ -41,32 +43,56 @@ export async function confirmTests(search: Search, candidates: Candidate[]): Pro
   return candidates.filter((candidate) => !candidate.flaw && !skipped.has(candidate));
 }
 
+function isSurelyCaught({ matrix }: Search, solution: PoolSolution, tests: Candidate[]): boolean {
+  return tests.some((test) => matrix.fails(solution, test) && !matrix.failure(solution, test)?.guessed);
+}
+
+function eraseGuesses({ matrix, candidates }: Search, solution: PoolSolution): void {
+  for (const test of candidates) if (matrix.failure(solution, test)?.guessed) matrix.erase(solution, test);
+}
+
 /**
- * Running out of fuel is not yet running out of time. Where that is a real solution's only failure in the suite,
- * one such run is repeated under the true limit, and its other time-outs are forgotten.
- * Says whether the matrix changed.
+ * Running out of fuel is not yet running out of time. Where a real solution fails the suite in no other way, one such
+ * run is repeated under the true limit. Says whether that took a kill away.
  */
 export async function confirmTimeouts(
   search: Search,
-  chosen: Candidate[],
+  suite: Candidate[],
   checked: Set<PoolSolution>,
 ): Promise<boolean> {
-  const { matrix } = search;
-  const suspects = search.pool.filter((solution) => {
-    const kills = chosen.filter((test) => matrix.fails(solution, test));
-    const byFuel = kills.every((test) => !test.given && matrix.failure(solution, test)?.status === "time_limit");
-    return isReal(solution) && !checked.has(solution) && kills.length > 0 && byFuel;
-  });
+  const caught = search.matrix.caughtBy(suite);
+  const unsure = search.pool.filter(
+    (one) => isReal(one) && caught.has(one) && !checked.has(one) && !isSurelyCaught(search, one, suite),
+  );
   await Promise.all(
-    suspects.map((solution) => {
+    unsure.map(async (solution) => {
       checked.add(solution);
-      const slow = search.candidates.filter(
-        (test) => !test.large && matrix.failure(solution, test)?.status === "time_limit",
-      );
-      const probe = smallest(chosen.filter((test) => slow.includes(test)));
-      for (const test of slow) matrix.erase(solution, test);
-      return fillRow(search, solution, probe ? [probe] : [], {});
+      const test = smallest(suite.filter((one) => search.matrix.fails(solution, one))) as Candidate;
+      search.matrix.erase(solution, test);
+      await fillRow(search, solution, [test], {});
+      if (!search.matrix.fails(solution, test)) eraseGuesses(search, solution);
     }),
   );
-  return suspects.length > 0;
+  return unsure.some((solution) => !isSurelyCaught(search, solution, suite));
+}
+
+/** Runs the suite on the real solutions: as in grading on those that may survive it, and cheaply on the rest. */
+export async function completeRows(search: Search, suite: Candidate[]): Promise<void> {
+  await Promise.all(
+    search.pool.filter(isReal).map((solution) => {
+      if (isSurelyCaught(search, solution, suite))
+        return fillRow(search, solution, suite.filter(isLight), faultStyle(search, 3));
+      for (const test of suite) if (search.matrix.fails(solution, test)) search.matrix.erase(solution, test);
+      return fillRow(search, solution, suite, { maxTimeouts: 1 });
+    }),
+  );
+}
+
+/** Leaves in the matrix only what a grade would confirm. A mutant that nothing else catches is no known fault. */
+export function forgetGuesses(search: Search, suite: Candidate[]): void {
+  const caught = search.matrix.caughtBy(suite);
+  for (const solution of search.pool) {
+    if (!isReal(solution) && caught.has(solution) && !isSurelyCaught(search, solution, suite)) forget(search, solution);
+    else eraseGuesses(search, solution);
+  }
 }

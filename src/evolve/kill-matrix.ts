@@ -1,8 +1,13 @@
 import type { Outcome } from "../sandbox/run.js";
 
+export interface Failure extends Outcome {
+  /** The search's own tight limits ended the run, so a grade might not fail it. */
+  guessed?: boolean;
+}
+
 interface Cells<Solution> {
   passed: Set<Solution>;
-  failed: Map<Solution, Outcome>;
+  failed: Map<Solution, Failure>;
 }
 
 /** Which solutions pass and fail which tests. A cell that was never run is neither a pass nor a failure. */
@@ -10,7 +15,7 @@ export class KillMatrix<Solution, Test> {
   readonly #columns = new Map<Test, Cells<Solution>>();
 
   /** Records a pass, or the run that failed. */
-  record(solution: Solution, test: Test, failure?: Outcome): void {
+  record(solution: Solution, test: Test, failure?: Failure): void {
     const column = this.#columns.get(test) ?? { passed: new Set(), failed: new Map() };
     this.#columns.set(test, column);
     this.erase(solution, test);
@@ -33,7 +38,7 @@ export class KillMatrix<Solution, Test> {
     return this.#columns.get(test)?.passed.has(solution) ?? false;
   }
 
-  failure(solution: Solution, test: Test): Outcome | undefined {
+  failure(solution: Solution, test: Test): Failure | undefined {
     return this.#columns.get(test)?.failed.get(solution);
   }
 

@@ -1,16 +1,17 @@
 import { createRandom } from "../domain/random.js";
-import { admit, survivors } from "./admit.js";
+import type { Input } from "../domain/test.js";
 import { answerInputs } from "./answer-inputs.js";
 import { doubtOf } from "./doubt.js";
+import { earlierLargeInputs } from "./earlier-tests.js";
 import { fillRow, type RunStyle, withMargin } from "./run-solution.js";
 import { freshProposals } from "./screen-inputs.js";
-import { type Candidate, isReal, type Proposal, type Search } from "./search.js";
+import type { Candidate, Proposal, Search } from "./search.js";
+import { markSuspectAnswers } from "./suspect-answers.js";
+import { markTies } from "./ties.js";
 
 const MAX_MISSES = 2;
 const STEPS_PER_CHARACTER = 20;
 const MAX_DOUBT = 0.15;
-/** Each run may take the whole time limit, so only a few survivors meet the large tests here. */
-const MAX_TARGETS = 2;
 
 /**
  * Where a reference does much more than read its input, a right solution may do a hundred times more and rely on a
@@ -35,22 +36,31 @@ async function answerLarge(search: Search, proposal: Proposal): Promise<Candidat
   return Object.assign(answered, { heavy: true, large: true });
 }
 
-/** Up to `count` tests of the largest legal size, on which all references agree, each with a wide margin of time. */
-export async function largeTests(search: Search, count: number): Promise<Candidate[]> {
-  const { space, voting, settings, problem } = search.setup;
-  if (!space || voting || count < 1) return [];
+function* largestInputs({ setup }: Search): Iterable<Input> {
+  const { space, settings, problem } = setup;
+  if (settings.rounds > 0) yield* space?.largest(createRandom(settings.seed, problem.id, "largest")) ?? [];
+}
+
+/** Tests of the largest legal size, on which all references agree, each with a wide margin of time. */
+export async function largeTests(search: Search): Promise<Candidate[]> {
+  const { voting, settings } = search.setup;
+  const count = Math.min(2, Math.floor(settings.max_tests / 12));
+  if (voting || count < 1) return [];
   const round = Math.max(1, search.log.rounds.length);
   const kept: Candidate[] = [];
   let misses = 0;
-  for (const input of space.largest(createRandom(settings.seed, problem.id, "largest"))) {
-    const [proposal] = await freshProposals(search, [{ input, proposer: "largest" }], round);
-    if (!proposal || doubtOf(proposal) > MAX_DOUBT) continue;
-    const candidate = await answerLarge(search, proposal);
-    if (candidate) kept.push(candidate);
-    if (kept.length >= count || (!candidate && ++misses >= MAX_MISSES)) break;
+  for (const inputs of [await earlierLargeInputs(search), largestInputs(search)]) {
+    for (const input of inputs) {
+      if (kept.length >= count || misses >= MAX_MISSES) break;
+      const [proposal] = await freshProposals(search, [{ input, proposer: "largest" }], round);
+      if (!proposal || doubtOf(proposal) > MAX_DOUBT) continue;
+      const candidate = await answerLarge(search, proposal);
+      if (candidate) kept.push(candidate);
+      else misses++;
+    }
   }
-  const targets = survivors(search).filter(isReal).slice(0, MAX_TARGETS);
-  await Promise.all(targets.map((solution) => fillRow(search, solution, kept, { maxTimeouts: 1 })));
+  markSuspectAnswers(search, kept);
+  await markTies(search, kept);
   search.candidates.push(...kept);
-  return admit(search).filter((candidate) => kept.includes(candidate));
+  return kept;
 }

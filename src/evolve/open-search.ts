@@ -5,13 +5,16 @@ import { PROFILES } from "../domain/languages/index.js";
 import { isStdio, type Problem } from "../domain/problem.js";
 import { LANGUAGES, type Solution, solutionId } from "../domain/program.js";
 import { inputOf, type Test } from "../domain/test.js";
-import { answerForm } from "./answer-form.js";
 import { inputFeatures } from "./answer-inputs.js";
 import { answerClass, keyOf, sizeOf } from "./answers.js";
 import { isLight } from "./budget.js";
 import { buildInputSpace } from "./build-input-space.js";
+import { tryEarlierTests, wasAdded } from "./earlier-tests.js";
 import type { InputSpace } from "./input-space.js";
+import { learnAllowance } from "./learn-allowance.js";
 import { addMutants, addSolutions } from "./pool.js";
+import { positional } from "./positional.js";
+import { readParameters } from "./read/calls/signature.js";
 import { chooseReferences, holdVote } from "./references.js";
 import {
   amendSetup,
@@ -24,15 +27,16 @@ import {
   type SearchContext,
 } from "./search.js";
 import { checkValidator, collectSeeds } from "./seeds.js";
-import { severalAnswers } from "./stdio/several-answers.js";
+import { doubtReference } from "./suspect-answers.js";
+import { studyTies } from "./ties.js";
 
 /** Solutions beyond this many, references aside, are not studied. */
 const MAX_SOLUTIONS = 160;
 
-function givenCandidate(test: Test): Candidate {
+function givenCandidate(test: Test, parameters: string[]): Candidate {
   return {
     test,
-    input: "script" in test ? undefined : inputOf(test),
+    input: "script" in test ? undefined : positional(inputOf(test), parameters),
     given: true,
     round: 0,
     proposer: "given",
@@ -95,23 +99,47 @@ function markGivenInputs(search: Search, space: InputSpace | undefined): void {
   }
 }
 
+/** The search before anything has run. */
+async function newSearch(whole: Problem, settings: EvolveSettings, context: SearchContext): Promise<Search> {
+  const earlier = whole.tests.every(wasAdded) ? [] : whole.tests.filter(wasAdded);
+  const problem = { ...whole, tests: whole.tests.filter((test) => !earlier.includes(test)) };
+  const prompt = problem.prompt ? [{ language: problem.language ?? "python", code: problem.prompt }] : [];
+  const signed = [...prompt, ...problem.solutions.filter(({ label }) => label !== "wrong")];
+  const parameters = problem.entry_point
+    ? (await readParameters(signed, problem.entry_point)).map(({ name }) => name)
+    : [];
+  const heldOut = [...holdOut(problem.solutions, settings)];
+  const unknown = { references: [], voting: false, fuel: 0, seeds: [], allowance: {}, ties: { variants: [] } };
+  const search = emptySearch({ problem, earlier, parameters, settings, context, heldOut, ...unknown });
+  search.candidates = problem.tests.map((test) => givenCandidate(test, parameters));
+  for (const { input, test } of search.candidates) search.log.tried.add(keyOf(input ?? test));
+  return search;
+}
+
+/** Learns what a right answer is and what a legal input is. */
+async function studyProblem(search: Search): Promise<void> {
+  const { problem, references } = search.setup;
+  amendSetup(search, { suspect: await doubtReference(search) });
+  amendSetup(search, { seeds: await collectSeeds(search) });
+  await checkValidator(search);
+  if (isBlocked(search)) return;
+  const programs = references.map(({ program }) => program);
+  amendSetup(search, { space: await buildInputSpace(problem, programs, search.setup.seeds) });
+  flagSpec(search);
+}
+
 /**
- * Finds the references, fills the pool and the given tests' kill matrix, and builds the input model.
- * It stops at the first flag that blocks.
+ * Finds the references, fills the pool and the given tests' kill matrix, builds the input space, and checks again what
+ * an earlier evolve added. It stops at the first flag that blocks.
  */
 export async function openSearch(
-  problem: Problem,
+  whole: Problem,
   settings: EvolveSettings,
   context: SearchContext,
   options: { mutants?: boolean } = {},
 ): Promise<Search> {
-  const heldOut = [...holdOut(problem.solutions, settings)];
-  const unknown = { references: [], voting: false, fuel: 0, seeds: [] };
-  const search = emptySearch({ problem, settings, context, heldOut, form: answerForm(problem), ...unknown });
-  for (const test of problem.tests) {
-    search.candidates.push(givenCandidate(test));
-    search.log.tried.add(keyOf(test));
-  }
+  const search = await newSearch(whole, settings, context);
+  const { problem, heldOut, earlier } = search.setup;
   const shown = await runnable(
     search,
     problem.solutions.filter((one) => !heldOut.includes(solutionId(one))),
@@ -120,10 +148,6 @@ export async function openSearch(
     search,
     shown.filter(({ label }) => label === "correct"),
   );
-  const sentence = isStdio(problem) && !problem.checker ? severalAnswers(problem.statement ?? "") : undefined;
-  if (sentence) {
-    raiseFlag(search, "several_answers", `more than one output is right, and there is no checker: "${sentence}"`);
-  }
   if (isBlocked(search)) return search;
 
   // Kept rollouts go first: they are what the model under training writes now.
@@ -133,17 +157,16 @@ export async function openSearch(
   if (!search.setup.references.length) await holdVote(search);
   if (isBlocked(search)) return search;
 
-  const programs = search.setup.references.map(({ program }) => program);
-  if (settings.rounds > 0) {
-    amendSetup(search, { seeds: await collectSeeds(search) });
-    await checkValidator(search);
-    if (isBlocked(search)) return search;
-    amendSetup(search, { space: await buildInputSpace(problem, programs, search.setup.seeds) });
-    flagSpec(search);
-  }
+  amendSetup(search, { allowance: await learnAllowance(search) });
+  amendSetup(search, { ties: await studyTies(search) });
+  if (settings.rounds > 0 || earlier.length) await studyProblem(search);
+  if (isBlocked(search)) return search;
   if (problem.tests.length > settings.max_tests) {
-    markGivenInputs(search, search.setup.space ?? (await buildInputSpace(problem, programs)));
+    const programs = search.setup.references.map(({ program }) => program);
+    const inputs = givenTests(search).flatMap(({ input }) => input ?? []);
+    markGivenInputs(search, search.setup.space ?? (await buildInputSpace(problem, programs, inputs)));
   }
   if (options.mutants !== false) await addMutants(search);
+  await tryEarlierTests(search);
   return search;
 }

@@ -4,7 +4,10 @@ import type { Outcome } from "../sandbox/run.js";
 import { admit } from "./admit.js";
 import { cut, showExpected, showOutcome } from "./answers.js";
 import { listDisputes } from "./disputes.js";
-import { type Candidate, givenTests, type PoolSolution, raiseFlag, type Search, smallest } from "./search.js";
+import { type Candidate, givenTests, hasFlag, type PoolSolution, raiseFlag, type Search, smallest } from "./search.js";
+
+/** The flags that leave a doubt about new tests, or about the answers that they expect. */
+const DOUBTS = ["unread_guarantee", "disputed", "reference_suspect", "several_answers"] as const;
 
 /**
  * The pool as it is reported: every real solution and survivor, and one caught mutant of each behaviour, each with the
@@ -43,6 +46,7 @@ function faultReport(
   suite: Candidate[],
   first?: Candidate,
 ): FaultReport {
+  const notRun = suite.flatMap((test, at) => (search.matrix.wasRun(solution, test) ? [] : [at]));
   const killer = smallest(admitted.filter((candidate) => search.matrix.fails(solution, candidate)));
   return {
     id: solution.id,
@@ -52,6 +56,7 @@ function faultReport(
     parent: solution.parent,
     caught_in: first ? roundOf(first) : null,
     killed_by: suite.flatMap((candidate, at) => (search.matrix.fails(solution, candidate) ? [at] : [])),
+    ...(notRun.length > 0 && { not_run: notRun }),
     exposed_by: killer && {
       input: cut(showInput(killer.test)),
       expected: showExpected(killer.test),
@@ -102,9 +107,9 @@ function proposerReports(
 function outcomeOf(search: Search, suite: Candidate[]): EvolveReport["outcome"] {
   const given = givenTests(search);
   const before = search.matrix.caughtBy(given);
-  if ([...search.matrix.caughtBy(suite)].some((solution) => !before.has(solution))) return "hardened";
-  if (suite.some((candidate) => !candidate.given)) return "extended";
-  return suite.length < given.length ? "pruned" : "unchanged";
+  if (suite.every((candidate) => candidate.given)) return suite.length < given.length ? "pruned" : "unchanged";
+  if (DOUBTS.some((kind) => hasFlag(search, kind))) return "needs_review";
+  return [...search.matrix.caughtBy(suite)].some((solution) => !before.has(solution)) ? "hardened" : "extended";
 }
 
 /** Describes the search and its suite. With no suite, the problem was flagged and keeps its given tests. */

@@ -78,8 +78,8 @@ export async function runSolution(
 }
 
 export function judge(search: Search, solution: PoolSolution, tests: Test[], outcomes: Outcome[]): Promise<Verdict[]> {
-  const { form, problem, context } = search.setup;
-  const suite = { ...form.judging(problem), language: solution.program.language };
+  const { problem, context } = search.setup;
+  const suite = { ...problem, language: solution.program.language };
   return judgeOutcomes(context.sandbox, suite, tests, outcomes, runOptions(search));
 }
 
@@ -97,11 +97,12 @@ export async function fillRow(
   if (!open.length) return new Map();
   const tests = open.map(({ test }) => test);
   const outcomes = await runSolution(search, solution, tests.map(caseOf), style);
-  const seen = outcomes.map((outcome, at) => (open[at]?.given ? outcome : search.setup.form.normalise(outcome)));
-  const verdicts = await judge(search, solution, tests, seen);
+  const verdicts = await judge(search, solution, tests, outcomes);
   open.forEach((candidate, at) => {
-    if (verdicts[at] === "skipped") return;
-    search.matrix.record(solution, candidate, verdicts[at] === "accepted" ? undefined : outcomes[at]);
+    const [verdict, outcome] = [verdicts[at], outcomes[at] as Outcome];
+    if (verdict === "skipped") return;
+    const guessed = Boolean(style.probe?.fuel) && (verdict === "time_limit" || verdict === "output_limit");
+    search.matrix.record(solution, candidate, verdict === "accepted" ? undefined : { ...outcome, guessed });
   });
   return new Map(open.map((candidate, at) => [candidate, outcomes[at] as Outcome]));
 }

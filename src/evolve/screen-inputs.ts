@@ -2,6 +2,7 @@ import { runValidator } from "../grade/helper-programs.js";
 import { keyOf, sizeOf } from "./answers.js";
 import { vouchedFor } from "./doubt.js";
 import type { Assessment } from "./input-space.js";
+import { positional } from "./positional.js";
 import { runOptions } from "./run-solution.js";
 import type { Proposal, Search } from "./search.js";
 
@@ -16,13 +17,13 @@ const UNMODELLED: Assessment = { standing: "novel", reason: "", traits: ["no inp
  * ways; a model's only narrows it.
  */
 export async function screenInputs(search: Search, ideas: Idea[], round: number): Promise<(Proposal | string)[]> {
-  const { problem, settings, context, space } = search.setup;
+  const { problem, settings, context, space, parameters } = search.setup;
   const validator = settings.validity ? problem.validator : undefined;
-  const inputs = ideas.map(({ input }) => input);
+  const inputs = ideas.map(({ input }) => positional(input, parameters));
   const valid = validator && (await runValidator(context.sandbox, validator, inputs, runOptions(search)));
-  return ideas.map((idea, at) => {
-    const assessment = space?.assess(idea.input) ?? UNMODELLED;
-    const proposal = { ...idea, round, size: sizeOf(idea.input), assessment, validated: false };
+  return inputs.map((input, at) => {
+    const assessment = space?.assess(input) ?? UNMODELLED;
+    const proposal = { ...(ideas[at] as Idea), input, round, size: sizeOf(input), assessment, validated: false };
     if (!settings.validity) return proposal;
     if (valid && !valid[at]) return REFUSED_BY_VALIDATOR;
     if (assessment.standing === "illegal" && (!validator || validator.written_by)) return assessment.reason;
@@ -41,6 +42,7 @@ export async function freshProposals(search: Search, ideas: Idea[], round: numbe
     return true;
   });
   const screened = await screenInputs(search, fresh, round);
+  search.log.screenedOut.push(...screened.filter((one) => typeof one === "string"));
   const { space } = search.setup;
   const refused = space?.learn ? fresh.filter((_, at) => screened[at] === REFUSED_BY_VALIDATOR) : [];
   for (const assessment of refused.flatMap(({ input }) => space?.assess(input) ?? [])) space?.learn?.(assessment, true);

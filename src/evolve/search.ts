@@ -3,10 +3,9 @@ import type { EvolveSettings } from "../domain/evolve-settings.js";
 import { FLAG_BLOCKS, type Flag } from "../domain/flags.js";
 import type { Problem } from "../domain/problem.js";
 import type { Program } from "../domain/program.js";
-import type { Input, ScriptTest, Test } from "../domain/test.js";
+import type { Allowance, Input, ScriptTest, Test } from "../domain/test.js";
 import type { Chat } from "../model/chat.js";
 import type { RunOptions, Sandbox } from "../sandbox/run.js";
-import type { AnswerForm } from "./answer-form.js";
 import type { Assessment, InputSpace } from "./input-space.js";
 import { KillMatrix } from "./kill-matrix.js";
 
@@ -61,7 +60,9 @@ export interface Candidate extends Omit<Proposal, "input"> {
   /** Branches, answers and marks by which it differs from other tests. */
   features: string[];
   /** What running it showed to be wrong with its answer. */
-  flaw?: "slow" | "varies" | "disputed";
+  flaw?: "slow" | "varies" | "disputed" | "tie" | "outside";
+  /** Why its answer needs more than one solution's word. */
+  suspect?: string;
 }
 
 /** A proposal on which the references crashed or disagreed, kept as evidence against its traits. */
@@ -70,9 +71,21 @@ export interface Unanswered extends Proposal {
   sides?: { output: string; solutions: PoolSolution[] }[];
 }
 
+export interface Ties {
+  /** The sentence that allows more than one answer, where there is no checker. */
+  allowedBy?: string;
+  /** The references, changed to break ties the other way. */
+  variants: PoolSolution[];
+}
+
 /** What is settled before the rounds. Only `amendSetup` replaces it. */
 export interface Setup {
+  /** With its given tests alone. */
   readonly problem: Problem;
+  /** The tests that an earlier evolve added. */
+  readonly earlier: Test[];
+  /** The names of the entry point's parameters. */
+  readonly parameters: string[];
   readonly settings: EvolveSettings;
   readonly context: SearchContext;
   /** Ids of the solutions that `holdout` hides. */
@@ -84,7 +97,11 @@ export interface Setup {
   readonly fuel: number;
   /** The inputs of the given tests, and the calls that their scripts make. */
   readonly seeds: Input[];
-  readonly form: AnswerForm;
+  /** In what a right answer may differ from the expected one. */
+  readonly allowance: Allowance;
+  readonly ties: Ties;
+  /** Why no answer can stand on the reference's word alone. */
+  readonly suspect?: string;
   /** Absent where no test shows what an input looks like. */
   readonly space?: InputSpace;
 }
@@ -97,6 +114,8 @@ export interface Log {
   rounds: Pick<RoundReport, "round" | "proposed">[];
   /** How many inputs each proposer gave. */
   proposed: Map<string, number>;
+  /** For each input that was dropped before any solution ran, why. */
+  screenedOut: string[];
   /** How many unlabelled solutions passed no given test, and so left the pool. */
   hopeless: number;
   runs: number;
@@ -115,7 +134,8 @@ export interface Search {
 }
 
 export function emptySearch(setup: Setup): Search {
-  const log = { flags: [], tried: new Set<string>(), rounds: [], proposed: new Map(), hopeless: 0, runs: 0, cpuMs: 0 };
+  const counts = { hopeless: 0, runs: 0, cpuMs: 0 };
+  const log = { flags: [], tried: new Set<string>(), rounds: [], proposed: new Map(), screenedOut: [], ...counts };
   return { setup, pool: [], candidates: [], matrix: new KillMatrix(), unanswered: [], log };
 }
 
@@ -147,6 +167,10 @@ export function smallest<Sized extends { size: number }>(items: readonly Sized[]
 
 export function raiseFlag({ log }: Search, kind: Flag["kind"], message: string): void {
   if (!log.flags.some((flag) => flag.kind === kind && flag.message === message)) log.flags.push({ kind, message });
+}
+
+export function hasFlag({ log }: Search, kind: Flag["kind"]): boolean {
+  return log.flags.some((flag) => flag.kind === kind);
 }
 
 export function lowerFlag({ log }: Search, kind: Flag["kind"]): void {

@@ -1,10 +1,11 @@
 import { admit } from "./admit.js";
 import { answerInputs, coverageFeatures } from "./answer-inputs.js";
-import { answerType } from "./answers.js";
 import { affordable, startCost, variedFirst } from "./budget.js";
 import { faultStyle, fillRow, fillRowWithin, quickly } from "./run-solution.js";
 import { freshProposals, type Idea } from "./screen-inputs.js";
-import { type Candidate, givenTests, isReal, type PoolSolution, type Search } from "./search.js";
+import { givenTests, isReal, type PoolSolution, type Search } from "./search.js";
+import { markSuspectAnswers } from "./suspect-answers.js";
+import { markTies } from "./ties.js";
 
 const SEARCH_REFERENCES = 3;
 const SEARCH_VOTERS = 16;
@@ -40,26 +41,15 @@ export function nearCorrect(search: Search): PoolSolution[] {
   ];
 }
 
-function markStrangeAnswers(search: Search, found: Candidate[]): void {
-  const known = new Set(search.candidates.filter(({ round }) => round === 0).map(({ test }) => answerType(test)));
-  known.delete(undefined);
-  for (const candidate of found) {
-    const type = answerType(candidate.test);
-    if (!known.size || known.has(type)) continue;
-    const trait = `the answer is ${type}`;
-    const { traits, doubts } = candidate.assessment;
-    const named = type === "none" && /\b(?:None|null)\b/.test(search.setup.problem.statement ?? "");
-    candidate.assessment = {
-      ...candidate.assessment,
-      traits: [...traits, trait],
-      doubts: { ...doubts, [trait]: named ? 0.2 : 0.65 },
-    };
-  }
-}
-
 /** Takes inputs through screening, the references, the real solutions, and the mutants among the targets. */
-export async function tryInputs(search: Search, ideas: Idea[], round: number, targets: PoolSolution[]): Promise<void> {
-  const { fuel, space } = search.setup;
+export async function tryInputs(
+  search: Search,
+  ideas: Idea[],
+  round: number,
+  targets: PoolSolution[],
+  fuel = search.setup.fuel,
+): Promise<void> {
+  const { space } = search.setup;
   const proposals = await freshProposals(search, ideas, round);
   const [references, known] = [searchReferences(search), search.unanswered.length];
   const found = await answerInputs(search, references, proposals, (reference) =>
@@ -68,12 +58,16 @@ export async function tryInputs(search: Search, ideas: Idea[], round: number, ta
   const crashed = search.unanswered.slice(known).filter(({ sides }) => !sides);
   for (const { assessment } of found) space?.learn?.(assessment, false);
   for (const { assessment } of crashed) space?.learn?.(assessment, true);
-  markStrangeAnswers(search, found);
+  markSuspectAnswers(search, found);
+  await markTies(search, found);
   search.candidates.push(...found);
 
   const solutions = nearCorrect(search).filter((solution) => !references.includes(solution));
   const guides = solutions.filter((solution) => targets.includes(solution)).slice(0, MAX_GUIDES);
-  const varied = variedFirst(search, found);
+  const varied = variedFirst(
+    search,
+    found.filter(({ flaw }) => !flaw),
+  );
   const rows = await Promise.all(
     solutions.map((solution) => {
       const style = faultStyle(search, SOLUTION_TIMEOUTS, guides.includes(solution));

@@ -52,7 +52,10 @@ function inputOutputOf(problem: Problem, context: WriteContext): Row {
     const tests = stdioOf(problem);
     return { inputs: tests.map(({ input }) => input), outputs: tests.map(({ output }) => output) };
   }
-  const calls = jsonCalls(problem);
+  // Compared exactly, such a test would reject right answers.
+  const exact = problem.tests.filter((test) => !("allow" in test));
+  if (exact.length < problem.tests.length) context.caveat("tests that allow an answer in several forms are left out");
+  const calls = exact.length ? jsonCalls({ ...problem, tests: exact }) : undefined;
   if (!calls)
     throw new Inexpressible(
       "the format holds only calls with JSON values: no scripts, tuples, sets or keyword arguments",

@@ -2,8 +2,8 @@ import { isPython } from "../domain/languages/index.js";
 import { isStdio, type Problem } from "../domain/problem.js";
 import type { Solution } from "../domain/program.js";
 import { isOverlongInt, MAX_INT_DIGITS, pythonArguments, pythonLiteral } from "../domain/python-literal.js";
-import type { CallTest } from "../domain/test.js";
-import { contains, toNumber, type Value, type View, view } from "../domain/value.js";
+import type { Allowance, CallTest } from "../domain/test.js";
+import { contains, float, toNumber, type Value, type View, view } from "../domain/value.js";
 import { DEFAULT_CALL_TOLERANCE } from "../grade/compare-values.js";
 import { definedName } from "../grade/definitions.js";
 import { withPrompt } from "../grade/prompt.js";
@@ -81,6 +81,27 @@ function isUnwritable(seen: View): boolean {
   return seen.kind === "object" || isOverlongInt(seen);
 }
 
+/** Code for a result less all that its test lets differ. Items are sorted by their text, as they may be of any type. */
+function relaxed(code: string, expected: Value, { any_order, any_inner_order, repeats }: Allowance): string {
+  const seen = view(expected);
+  if (!("items" in seen) && !(seen.kind === "str" && any_order)) return code;
+  const nested = "items" in seen && seen.items.some((item) => "items" in view(item));
+  const row = any_inner_order ? "sorted(_x, key=repr)" : "list(_x)";
+  const rows = nested ? `[${row} if isinstance(_x, (list, tuple, set, frozenset)) else _x for _x in ${code}]` : code;
+  if (!any_order) return rows;
+  return `sorted(${repeats ? `{repr(_y): _y for _y in ${rows}}.values()` : rows}, key=repr)`;
+}
+
+function lenientAssert(call: string, expected: Value, allow: Allowance, givenTolerance?: number): string {
+  if (allow.truthy && typeof expected === "boolean") return `assert ${expected ? "" : "not "}${call}`;
+  const number = allow.tolerance ? toNumber(expected) : undefined;
+  const wanted = number === undefined ? expected : float(number);
+  const sides = [call, pythonLiteral(wanted)].map((code) => relaxed(code, wanted, allow));
+  const tolerance = allow.tolerance ?? givenTolerance ?? DEFAULT_CALL_TOLERANCE;
+  const plain = allow.any_order && !contains(wanted, ({ kind }) => kind === "float");
+  return `assert ${plain ? sides.join(" == ") : `${sameFunction(tolerance, "(list, tuple)")}(${sides.join(", ")})`}`;
+}
+
 function refuseUnwritable(value: Value): void {
   if (contains(value, isUnwritable)) {
     throw new Inexpressible(`a value has no Python literal, such as an integer of over ${MAX_INT_DIGITS} digits`);
@@ -91,6 +112,7 @@ function refuseUnwritable(value: Value): void {
 export function assertAnswer(call: string, test: CallTest, givenTolerance?: number): string {
   const { args, kwargs, expected, match } = test;
   refuseUnwritable([args, expected, Object.values(kwargs ?? {})]);
+  if (test.allow) return lenientAssert(call, expected, test.allow, givenTolerance);
   const literal = pythonLiteral(expected);
   const tolerance = match === "python" ? 0 : (givenTolerance ?? DEFAULT_CALL_TOLERANCE);
   const inexact = contains(expected, (seen) => seen.kind === "float" && (tolerance > 0 || Number.isNaN(seen.value)));

@@ -24,7 +24,7 @@ function carried(problem: Problem, context: WriteContext): Carried {
       return { kind: "stdio", inputs: tests.map(({ input }) => input), outputs: tests.map(({ output }) => output) };
     }
     const calls = jsonCalls(problem);
-    const fit = calls?.every((test) => isExact(test) && test.args.length > 0);
+    const fit = calls?.every((test) => isExact(test) && !test.allow && test.args.length > 0);
     return calls && fit ? callTexts(calls) : { kind: "asserts", asserts: standaloneTests(problem, context) };
   } catch (error) {
     throw error instanceof Inexpressible ? new Inexpressible(`${error.message} (use --carry reference)`) : error;

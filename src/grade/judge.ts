@@ -5,6 +5,7 @@ import type { Language, Program } from "../domain/program.js";
 import { inputOf, type Test } from "../domain/test.js";
 import type { Verdict } from "../domain/verdict.js";
 import type { Case, Limits, Outcome, RunOptions, Sandbox } from "../sandbox/run.js";
+import { sameLeniently } from "./compare-leniently.js";
 import { sameOutput, withUnixLines } from "./compare-output.js";
 import { sameValue } from "./compare-values.js";
 import { type Answer, type Ruling, runChecker } from "./helper-programs.js";
@@ -37,7 +38,9 @@ function matches(test: Test, outcome: Outcome, compare: Suite["compare"], langua
   const comparison = { match: test.match, tolerance: compare?.float_tolerance, absolute: compare?.absolute, language };
   const { value } = outcome;
   if (value === undefined) return false;
-  return [test.expected, ...(test.also ?? [])].some((expected) => sameValue(value, expected, comparison));
+  return [test.expected, ...(test.also ?? [])].some((expected) =>
+    test.allow ? sameLeniently(value, expected, test.allow, comparison) : sameValue(value, expected, comparison),
+  );
 }
 
 function answerOf(test: Test, outcome: Outcome): Answer | undefined {

@@ -1,22 +1,21 @@
 import { countFaults } from "../domain/count-faults.js";
 import type { EvolveReport } from "../domain/evolve-report.js";
+import type { Suite } from "../domain/problem.js";
 import { type Solution, solutionId } from "../domain/program.js";
-import type { Input, ScriptTest } from "../domain/test.js";
+import type { Input, ScriptTest, Test } from "../domain/test.js";
 import { evolveProblem } from "../evolve/evolve-problem.js";
 import type { Chat } from "../model/chat.js";
 import type { Sandbox } from "../sandbox/run.js";
-import { inputId, readDisabledTests, testId } from "../store/curation.js";
+import { type DisabledTest, inputId, readDisabledTests, testId } from "../store/curation.js";
 import type { ItemResult } from "../store/job-records.js";
 import { readProblem, type StoredProblem } from "../store/problems.js";
 import { preparePublication, wasEvolved } from "../store/publish.js";
-import { readReport } from "../store/reports.js";
 import { type KeptRollout, readRollouts } from "../store/rollouts.js";
 import type { Store } from "../store/store.js";
 import { readSuite, resolveSuite } from "../store/suites.js";
 import { type Claim, endItem, lockOpenItem } from "./item-states.js";
 import { outlastOutage } from "./outlast-outage.js";
 import type { Queue } from "./queue.js";
-import { type History, startingTests } from "./starting-suite.js";
 
 export interface ItemContext {
   store: Store;
@@ -41,35 +40,52 @@ function resultOf(report: EvolveReport, version: number, rollouts: KeptRollout[]
   };
 }
 
-async function readHistory(
-  store: Store,
-  { ref, problemKey }: Claim,
-): Promise<History & { base: StoredProblem; rollouts: KeptRollout[] }> {
+interface History {
+  base: StoredProblem;
+  rollouts: KeptRollout[];
+  disabled: DisabledTest[];
+  /** The imported tests that are not disabled. */
+  imported: Test[];
+}
+
+async function readHistory(store: Store, { ref, problemKey }: Claim): Promise<History> {
   // In this order, a rollout that comes in between is evolved against twice, rather than never.
   const base = await readProblem(store, ref);
   const rollouts = await readRollouts(store, problemKey);
   const { problem, summary, version } = base;
-  const imported =
+  const { tests } =
     summary.imported === version
       ? problem
       : await readSuite(store, (await resolveSuite(store, ref, summary.imported)).hash);
-  const seen = (await readReport(store, { ...ref, version }))?.seen ?? [];
+  const disabled = await readDisabledTests(store, problemKey);
   return {
     base,
     rollouts,
-    problem,
-    imported: imported.tests,
-    seen,
-    disabled: await readDisabledTests(store, problemKey),
+    disabled,
+    imported: tests.filter((test) => !disabled.some(({ id }) => id === testId(test))),
   };
+}
+
+/** Every evolve starts from the imported suite, so that its figures do too. What was added since comes after it. */
+function startingTests({ base, imported }: History, restart = false): Test[] {
+  if (imported.length > 0 && (restart || base.summary.imported === base.version)) return imported;
+  const ids = new Set(imported.map(testId));
+  return [...imported, ...base.problem.tests.filter((test) => !ids.has(testId(test)))];
+}
+
+/** A flagged problem keeps its latest suite. A report's kill matrix would not be that suite's, so it is left out. */
+function leftAsItIs({ base }: History, report: EvolveReport): { suite: Suite; report: EvolveReport } {
+  const suite = base.problem;
+  const untouched = base.summary.imported === base.version;
+  return { suite, report: untouched ? report : { ...report, faults: [], tests_after: suite.tests.length } };
 }
 
 /** Gives false where the problem gained a version meanwhile, so that nothing was published. */
 async function evolveLatest(claim: Claim, { store, queue, sandbox, signal, chat }: ItemContext): Promise<boolean> {
   const { ref, settings, itemId } = claim;
-  const { base, rollouts, ...history } = await outlastOutage(signal, () => readHistory(store, claim));
-  const tests = await startingTests(sandbox, history, settings, signal);
-  const start = { ...base.problem, tests };
+  const history = await outlastOutage(signal, () => readHistory(store, claim));
+  const { base, rollouts } = history;
+  const start = { ...base.problem, tests: startingTests(history, settings.restart) };
   const known = new Set(base.problem.solutions.map(solutionId));
   const graded = rollouts.filter(({ id }) => !known.has(id));
   const solutions = [
@@ -82,20 +98,17 @@ async function evolveLatest(claim: Claim, { store, queue, sandbox, signal, chat 
   const evolved = await evolveProblem({ ...start, solutions }, settings, { sandbox, signal, chat, isDisabled });
   signal.throwIfAborted();
 
-  const { report, suite = start } = evolved;
-  const imported = new Set(history.imported.map(testId));
-  const buildsOnLast =
-    !settings.restart && (tests === base.problem.tests || tests.some((test) => !imported.has(testId(test))));
+  const { report, suite } = evolved.suite ? { ...evolved, suite: evolved.suite } : leftAsItIs(history, evolved.report);
   const seen = [...new Set(solutions.map(solutionId))].filter((id) => !report.held_out.includes(id));
   return outlastOutage(signal, async () => {
     const publish = await preparePublication(store, {
       ...evolved,
       suite,
+      report,
       dataset: ref.dataset,
       base,
       settings,
       seen,
-      buildsOnLast,
     });
     return store.transaction(async (tx) => {
       const job = await lockOpenItem(tx, claim);

@@ -19,23 +19,32 @@ export interface Evolved {
   settings: EvolveSettings;
   /** Ids of the solutions that evolve was shown. */
   seen: string[];
-  /** Whether it started from what the last evolve left, and so keeps that one's gains. */
-  buildsOnLast: boolean;
   suite: Suite;
   report: EvolveReport;
   additions?: Additions;
 }
 
+/** Raised when evolve's checks grow stricter, so that it skips no suite that was made under the older ones. */
+const CHECKS = 2;
+
 /** The job's budget matters only to a problem that ran into a budget. */
 function settingsHash(settings: EvolveSettings, overBudget: boolean): string {
-  const entries = Object.entries({ ...settings, job_tokens: overBudget ? (settings.job_tokens ?? 0) : undefined });
+  const entries = Object.entries({
+    ...settings,
+    checks: CHECKS,
+    job_tokens: overBudget ? (settings.job_tokens ?? 0) : undefined,
+  });
   return contentHash(entries.filter(([, value]) => value !== undefined).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-/** Holds for a row of `problems` that was evolved with these settings, and whose inputs have not changed since. */
+/** Holds for a row of `problems` that was evolved with these settings, and whose inputs and suite have not changed since. */
 export function isEvolved(settings: EvolveSettings): SQL {
   const hashes = [settingsHash(settings, false), settingsHash(settings, true)];
-  const sameInputs = and(eq(reports.problem_key, problems.key), eq(reports.revision, problems.revision));
+  const sameInputs = and(
+    eq(reports.problem_key, problems.key),
+    eq(reports.revision, problems.revision),
+    eq(reports.version, problems.latest),
+  );
   return sql`exists (select from ${reports} where ${and(sameInputs, inArray(reports.settings_hash, hashes))})`;
 }
 
@@ -43,20 +52,12 @@ export async function wasEvolved({ db }: Connection, problemKey: number, setting
   return (await db.$count(problems, and(eq(problems.key, problemKey), isEvolved(settings)))) > 0;
 }
 
-const GAINS: EvolveReport["outcome"][] = ["unchanged", "pruned", "extended", "hardened"];
-
-/** A second run that adds nothing does not undo what the first one gained. */
-function bestOutcome(now: EvolveReport["outcome"], earlier: EvolveReport["outcome"] | null): EvolveReport["outcome"] {
-  if (!earlier || (now === "flagged" && earlier !== "hardened")) return now;
-  return GAINS.indexOf(earlier) > GAINS.indexOf(now) ? earlier : now;
-}
-
-function summaryColumns({ report, base, buildsOnLast }: Evolved): Partial<typeof problems.$inferInsert> {
+function summaryColumns({ report }: Evolved): Partial<typeof problems.$inferInsert> {
   const caught = (faults: FaultReport[]): number => countFaults(faults.filter(({ killed_by }) => killed_by.length > 0));
   const wrong = report.faults.filter(({ origin }) => origin === "wrong");
   const right = report.references.filter(({ voted }) => !voted).length;
   return {
-    outcome: bestOutcome(report.outcome, buildsOnLast ? base.summary.outcome : null),
+    outcome: report.outcome,
     flags: [...new Set(report.flags.map(({ kind }) => kind))],
     faults: countFaults(report.faults),
     faults_caught: caught(report.faults),

@@ -102,13 +102,33 @@ describe("hardening", () => {
     expect(await rewardOf(suite, ZERO_START)).toBeLessThan(1);
   });
 
-  it("is no stricter than given tests that ignore order", async () => {
-    const tests = ["assert set(f([3, 1, 3])) == {1, 3}", "assert set(f([5, 8])) == {5, 8}"].map((script) => ({
-      script,
-    }));
-    const { suite } = await evolve({ tests, solutions: [solution("return sorted(set(xs))", "correct")] });
-    expect(await rewardOf(suite, solution("return xs[::-1]"))).toBe(1);
-    expect(await rewardOf(suite, solution("return [abs(x) for x in xs]"))).toBeLessThan(1);
+  it("stores no cell that a grade contradicts", async () => {
+    const slow = solution("for _ in range(60_000 * (min(xs) < 0)): pass\n    return max(xs) - min(xs)", "wrong");
+    const endless = solution("while len(xs) == 1: pass\n    return max(xs) - min(xs)", "wrong");
+    const { suite, report } = await evolve({ time_limit_ms: 300, solutions: [RIGHT, slow, endless, ZERO_START] });
+    for (const { code, language, killed_by, not_run = [] } of report.faults) {
+      const tests = suite.tests.filter((_, at) => !not_run.includes(at));
+      const reply = await gradeSolution(sandbox, { ...suite, tests }, { code, language }, {});
+      expect(tests.filter((_, at) => reply.tests[at].verdict !== "accepted")).toEqual(
+        killed_by.map((at) => suite.tests[at]),
+      );
+    }
+    const caught = ({ code }) => report.faults.find((fault) => fault.code === code).killed_by.length > 0;
+    expect([slow, endless].map(caught)).toEqual([false, true]);
+  });
+
+  it("binds keyword arguments, so that new tests are positional", async () => {
+    const { suite } = await evolve({ tests: [{ script: "assert f(xs=[1, 4]) == 3\nassert f(xs=[2, 9, 3]) == 7" }] });
+    expect(suite.tests.filter(({ kwargs, provenance }) => kwargs && provenance.round)).toEqual([]);
+    expect(await rewardOf(suite, ZERO_START)).toBeLessThan(1);
+  });
+
+  it("says why a problem gains nothing", async () => {
+    const validator = { code: "def validate(input):\n    return input[0] in ([1, 4, 9], [2, 3])" };
+    const { report } = await evolve({ validator }, { rounds: 1 });
+    expect(report.flags).toEqual([
+      { kind: "no_new_tests", message: expect.stringContaining("the validator refuses it") },
+    ]);
   });
 
   it("hardens JavaScript", async () => {
@@ -168,6 +188,7 @@ describe("validity", () => {
     });
     expect(result.report.disputes[0]).toMatchObject({ between: "rollouts", kept: false });
     expect(flagsOf(result)).toContain("disputed");
+    expect(result.report.outcome).toBe("needs_review");
     expect(await rewardOf(result.suite, RIGHT)).toBe(1);
   });
 
@@ -206,6 +227,30 @@ describe("validity", () => {
   });
 });
 
+describe("a second evolve", () => {
+  const added = (test) => ({ ...test, provenance: { round: 2, proposer: "mutation", kills: [], legal: [] } });
+
+  it("checks what the first added, keeps what passes, and counts from the given tests", async () => {
+    const tests = [
+      ...SPREAD.tests,
+      added({ args: [[-7, -2]], expected: 5 }),
+      added({ args: [[]], expected: 0 }),
+      added({ args: [[-9, -1]], expected: 9 }),
+      added({ script: "assert abs(f([6, 1]) - 5) < 0.1" }),
+    ];
+    const lenient = solution("return max(xs) - min(xs) if xs else 0", "correct");
+    const { suite, report } = await evolve({ tests, solutions: [lenient, ZERO_START] }, { rounds: 0 });
+    expect(Object.fromEntries(suite.tests.map(({ args, expected }) => [args.join(), expected]))).toEqual({
+      "1,4,9": 8,
+      "2,3": 1,
+      "-7,-2": 5,
+      "-9,-1": 8,
+      "6,1": 5,
+    });
+    expect(report).toMatchObject({ outcome: "hardened", tests_before: 2 });
+  });
+});
+
 describe("pruning", () => {
   const tests = Array.from({ length: 30 }, (_, n) => ({ args: [[n + 1, 40]], expected: 39 - n }));
   const failingOn = (n) => solution(`return -1 if xs[0] == ${n} else max(xs) - min(xs)`, "wrong");
@@ -216,6 +261,13 @@ describe("pruning", () => {
     expect(suite.tests.length).toBeLessThan(20);
     expect(suite.tests.every(({ provenance }) => provenance.proposer === "given")).toBe(true);
     expect(await rewardOf(suite, failingOn(17))).toBeLessThan(1);
+  });
+
+  it("never drops a public test", async () => {
+    const marked = tests.map((test, at) => ({ ...test, public: at >= 27 }));
+    const { suite } = await evolve({ tests: marked, solutions: [RIGHT, failingOn(17)] }, { rounds: 0, max_tests: 4 });
+    expect(suite.tests.map(({ args }) => args[0][0])).toEqual([17, 28, 29, 30]);
+    expect(suite.tests.filter((test) => test.public)).toHaveLength(3);
   });
 
   it("goes over the cap rather than lose a given test's kill, and says so", async () => {

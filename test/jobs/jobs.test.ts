@@ -71,13 +71,15 @@ describe.each(DATABASES)("jobs on the %s database", (kind) => {
     expect((await latest("loop")).summary.outcome).toBe("hardened");
   });
 
-  test("leaves out disabled tests, and evolved ones that a new validator or reference is against", async () => {
+  test("leaves out disabled tests, and checks evolved ones against a new validator or reference", async () => {
     const { store } = service;
     const ref = { dataset: "curated", id: "clamp" };
     await importRows(store, "curated", [CLAMP]);
     await evolve("curated", SEARCH);
     const unwanted = (await latest("curated")).problem.tests.find((one) => one.provenance?.round) as CallTest;
     await disableTest(store, ref, testId(unwanted));
+    const again = await evolve("curated", SEARCH);
+    expect((await items(again.id))[0]?.result).toMatchObject({ outcome: "hardened", tests_before: CLAMP.tests.length });
     await evolve("curated", { ...SEARCH, restart: true });
     expect(await inputs("curated")).not.toContain(unwanted.args[0]);
     expect(Math.max(...(await inputs("curated")))).toBeGreaterThan(50);
@@ -85,7 +87,8 @@ describe.each(DATABASES)("jobs on the %s database", (kind) => {
     const mended = { ...CLAMP, solutions: [{ code: NO_UPPER_BOUND, label: "correct" }] };
     await importRows(store, "curated", [mended]);
     expect((await evolve("curated", PRUNE)).totals.outcomes.flagged).toBeUndefined();
-    expect(Math.max(...(await inputs("curated")))).toBeLessThanOrEqual(50);
+    const answers = (await latest("curated")).problem.tests.map((one) => (one as CallTest).expected);
+    expect(answers).toEqual((await inputs("curated")).map((n) => Math.max(10, n)));
 
     await attachPrograms(store, ref, { validator: python("def validate(input):\n    return input[0] in (3, 20, 30)") });
     expect((await evolve("curated", PRUNE)).problems.done).toBe(1);

@@ -62,7 +62,7 @@ export function registerDatasetCommands(program: Command): void {
     .option("--search <text>", "only problems with this in their id or at the start of their statement")
     .addOption(
       new Option("--outcome <outcome>", "only problems that evolve left so").choices([
-        ...["hardened", "extended", "pruned", "unchanged", "flagged", "not_evolved"],
+        ...["hardened", "extended", "needs_review", "pruned", "unchanged", "flagged", "not_evolved"],
       ]),
     )
     .option("--flagged", "only problems whose answers evolve could not trust")

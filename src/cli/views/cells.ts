@@ -2,7 +2,7 @@ import type { EvolveSettings } from "../../domain/evolve-settings.js";
 import type { Cell } from "../table.js";
 import { paint, percent, type Style, safeLine } from "../terminal.js";
 
-const OUTCOME_STYLES: Record<string, Style> = { hardened: "green", flagged: "yellow" };
+const OUTCOME_STYLES: Record<string, Style> = { hardened: "green", needs_review: "yellow", flagged: "yellow" };
 
 export function heading(text: string): void {
   process.stdout.write(`\n${paint("bold", safeLine(text))}\n`);

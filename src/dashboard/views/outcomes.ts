@@ -10,6 +10,7 @@ export type Outcome = EvolveReport["outcome"] | "not_evolved";
 export const OUTCOMES: Record<Outcome, { tone: Tone; meaning: string }> = {
   hardened: { tone: "good", meaning: "The new suite catches a fault that the old one let through." },
   extended: { tone: "info", meaning: "It has new tests, but no known fault shows that they gain anything." },
+  needs_review: { tone: "warn", meaning: "It has new tests, and a flag names a doubt that a person should settle." },
   pruned: { tone: "info", meaning: "Fewer tests make all the same kills." },
   unchanged: { tone: "plain", meaning: "Evolve found nothing to add or drop." },
   flagged: { tone: "bad", meaning: "Evolve could not trust its answers here, and left the suite as it was." },
@@ -27,6 +28,8 @@ const FLAGS: Record<Flag["kind"], string> = {
   toolchain_missing: "Solutions in one language could not run. Run nearmiss doctor.",
   generator_broken: "The generator fails, so it gave no inputs. Attach a mended one.",
   no_inputs: "No new input could be made. Attach a generator.",
+  no_new_tests: "Every input that evolve tried was refused. A validator, a spec or a second reference may help.",
+  reference_suspect: "There are signs that the reference is wrong. Mend it, or import a second one.",
   disputed: "Trusted solutions disagree on some inputs. Read the dispute: a reference may be wrong.",
   unread_guarantee:
     "Evolve could not read a sentence about the input, so it held back. Say it in the spec, or attach a validator.",

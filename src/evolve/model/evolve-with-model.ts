@@ -1,11 +1,10 @@
 import type { EvolveSettings } from "../../domain/evolve-settings.js";
-import type { Flag } from "../../domain/flags.js";
 import type { Problem } from "../../domain/problem.js";
 import { type Solution, solutionId } from "../../domain/program.js";
 import type { Chat } from "../../model/chat.js";
 import { type EvolveResult, finishSearch } from "../finish-search.js";
 import { openSearch } from "../open-search.js";
-import { isBlocked, type Search, type SearchContext } from "../search.js";
+import { hasFlag, isBlocked, type Search, type SearchContext } from "../search.js";
 import { type Consultation, openConsultation } from "./consultation.js";
 import { METHODS } from "./methods.js";
 import { writeChecker } from "./write-checker.js";
@@ -16,10 +15,6 @@ import { writeValidator } from "./write-validator.js";
 /** With no reference, fewer voters than this are joined by sampled ones. */
 const ENOUGH_VOTERS = 5;
 
-function has(search: Search, kind: Flag["kind"]): boolean {
-  return search.log.flags.some((flag) => flag.kind === kind);
-}
-
 /** Opens the search, and has the model supply what would block it: a checker, or solutions to vote. */
 async function openWithModel(
   open: (problem: Problem) => Promise<Search>,
@@ -28,19 +23,24 @@ async function openWithModel(
   samples: number,
 ): Promise<Search> {
   let search = await open(problem);
-  if (has(search, "several_answers") && !problem.checker) {
+  if ((search.setup.ties.allowedBy || hasFlag(search, "several_answers")) && !problem.checker) {
     // The given tests are too few to try a checker on, so legal inputs come first.
     await writeValidator(search, model);
     if (search.setup.problem.validator) await writeGenerator(search, model);
     const checker = await writeChecker(search, model);
-    if (checker) search = await open({ ...search.setup.problem, checker });
+    if (checker) search = await open({ ...search.setup.problem, tests: problem.tests, checker });
   }
   if (
-    has(search, "no_reference") ||
+    hasFlag(search, "no_reference") ||
     (search.setup.voting && !isBlocked(search) && search.setup.references.length < ENOUGH_VOTERS)
   ) {
     const sampled = await sampleSolutions(search, model, samples);
-    if (sampled.length) search = await open({ ...search.setup.problem, solutions: [...sampled, ...problem.solutions] });
+    if (sampled.length)
+      search = await open({
+        ...search.setup.problem,
+        tests: problem.tests,
+        solutions: [...sampled, ...problem.solutions],
+      });
   }
   return search;
 }

@@ -1,3 +1,4 @@
+import { overShare } from "./balance.js";
 import { type Column, type Matrix, signatureOf } from "./column.js";
 
 /** A real solution's kill counts for this many mutants'. */
@@ -34,7 +35,9 @@ function best(columns: Column[], score: (column: Column) => number): Column | un
  * Covers every kill, then fills with the tests that add most, strongest first. The cap gives way only where the
  * given tests' kills of real solutions need more.
  */
-export function selectByCover({ columns, real }: Matrix, cap: number): Column[] {
+export function selectByCover(matrix: Matrix, cap: number): Column[] {
+  const { columns, real } = matrix;
+  const isOver = overShare(matrix);
   const killCounts = countBy(columns, (column) => column.kills);
   const featureCounts = countBy(columns, (column) => column.features);
   // A fault that few tests catch marks a corner of the input space.
@@ -82,30 +85,34 @@ export function selectByCover({ columns, real }: Matrix, cap: number): Column[] 
       const killed = countBy(chosen, (column) => column.kills);
       const shown = countBy(chosen, (column) => column.features);
       const copies = countBy(chosen, (column) => [signatureOf(column)]);
-      const answers = countBy(chosen, (column) => [column.answer?.text]);
-      const kinds = countBy(chosen, (column) => [column.answer?.kind]);
+      const answers = countBy(chosen, (column) => [column.answer]);
+      const kinds = countBy(chosen, (column) => [column.printed]);
       const heavy = chosen.filter((column) => column.heavy && !column.given).length;
       const worthOf = (column: Column): number => {
         const alike = copies.get(signatureOf(column)) ?? 0;
         const fresh = column.features.filter((feature) => !shown.has(feature));
-        const { answer } = column;
-        const newAnswer = answer !== undefined && !answers.has(answer.text);
-        const limit = answer ? Math.max(MAX_PER_SIGNATURE, cap * STDIO_SIGNATURE_SHARE) : MAX_PER_SIGNATURE;
-        const copy = alike >= limit || (alike > 0 && !fresh.length && !column.given);
+        const { printed, answer } = column;
+        const inSuite = column.given || column.earlier;
+        const newAnswer = printed !== undefined && !answers.has(answer);
+        const limit = printed ? Math.max(MAX_PER_SIGNATURE, cap * STDIO_SIGNATURE_SHARE) : MAX_PER_SIGNATURE;
+        const copy = alike >= limit || (alike > 0 && !fresh.length && !inSuite);
         if (copy && !newAnswer && !column.unmeasured) return 0;
         if (column.heavy && !column.given && heavy >= MAX_HEAVY) return 0;
         const kills = column.kills.reduce((sum, row) => sum + weight(row) * REPEAT_WORTH ** (killed.get(row) ?? 0), 0);
         const variety = fresh.reduce((sum, feature) => sum + (featureCounts.get(feature) ?? 1) ** -0.25, 0);
-        const balance = answer ? ANSWER_WORTH * (Number(newAnswer) / 4 + 1 / (1 + (kinds.get(answer.kind) ?? 0))) : 0;
-        const worth = kills + balance + FEATURE_WORTH * Math.sqrt(variety) + (column.given ? GIVEN_WORTH : 0.01);
-        return (worth * (1 - column.doubt)) / (1 + alike) ** (answer ? 0.5 : 1);
+        const balance = printed ? ANSWER_WORTH * (Number(newAnswer) / 4 + 1 / (1 + (kinds.get(printed) ?? 0))) : 0;
+        const worth = kills + balance + FEATURE_WORTH * Math.sqrt(variety) + (inSuite ? GIVEN_WORTH : 0.01);
+        return (worth * (1 - column.doubt)) / (1 + alike) ** (printed ? 0.5 : 1);
       };
+      // A suite that is still small may lean either way.
+      const total = Math.max(chosen.length + 1, cap / 4);
       let top = 0;
       const promising = [...ceilings].sort((a, b) => Number(a[1] < b[1]) - Number(a[1] > b[1]));
       const next = best(
         promising.map(([column]) => column),
         (column) => {
           if ((ceilings.get(column) ?? 0) < top) return 0;
+          if (!column.given && isOver(column.answer, (answers.get(column.answer) ?? 0) + 1, total)) return 0;
           const worth = worthOf(column);
           ceilings.set(column, worth);
           top = Math.max(top, worth);

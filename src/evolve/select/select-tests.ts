@@ -1,5 +1,6 @@
 import type { EvolveSettings } from "../../domain/evolve-settings.js";
 import type { Random } from "../../domain/random.js";
+import { balanced } from "./balance.js";
 import type { Column, Matrix } from "./column.js";
 import { selectByCover } from "./cover.js";
 import { selectByKmeans } from "./kmeans.js";
@@ -28,10 +29,20 @@ function keepGivenKills(picked: Column[], { columns, real }: Matrix, cap: number
   }
 }
 
-/** The tests of the new suite, strongest first. */
-export function selectTests(matrix: Matrix, cap: number, selection: Selection, random: Random): Column[] {
+function pick(matrix: Matrix, cap: number, selection: Selection, random: Random): Column[] {
   if (selection === "cover") return selectByCover(matrix, cap);
   const strongestFirst = (a: Column, b: Column): number => b.kills.length - a.kills.length;
-  const picked = ALTERNATIVES[selection](matrix, cap, random).sort(strongestFirst);
+  const picked = cap > 0 ? ALTERNATIVES[selection](matrix, cap, random).sort(strongestFirst) : [];
   return keepGivenKills(picked, matrix, cap).sort(strongestFirst);
+}
+
+/** The tests of the new suite, strongest first. Required tests that were not picked come last, and others make room. */
+export function selectTests(matrix: Matrix, cap: number, selection: Selection, random: Random): Column[] {
+  for (let room = cap; ; ) {
+    const picked = pick(matrix, room, selection, random);
+    const missing = matrix.columns.filter((column) => column.required && !picked.includes(column));
+    const left = Math.max(0, cap - missing.length);
+    if (picked.length <= left || left >= room) return balanced([...picked, ...missing], matrix);
+    room = left;
+  }
 }

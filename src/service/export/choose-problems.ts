@@ -1,6 +1,6 @@
 import { blockingFlags } from "../../domain/flags.js";
 import { contentHash } from "../../domain/hash.js";
-import { severalAnswers } from "../../evolve/stdio/several-answers.js";
+import { severalAnswers } from "../../evolve/several-answers.js";
 import type { StoredProblem } from "../../store/problems.js";
 import { compareProblems } from "../duplicates/find-duplicates.js";
 import type { Service } from "../service.js";

@@ -4,7 +4,15 @@ import { evidenceFor, refusals } from "../../evolve/admit.js";
 import { answerInputs } from "../../evolve/answer-inputs.js";
 import { fillRow, judge, withMargin } from "../../evolve/run-solution.js";
 import { screenInputs } from "../../evolve/screen-inputs.js";
-import { type Candidate, emptySearch, type PoolSolution, type Search } from "../../evolve/search.js";
+import {
+  agreeingReferences,
+  type Candidate,
+  emptySearch,
+  type PoolSolution,
+  type Search,
+} from "../../evolve/search.js";
+import { markSuspectAnswers } from "../../evolve/suspect-answers.js";
+import { markTies } from "../../evolve/ties.js";
 import type { Outcome } from "../../sandbox/run.js";
 import type { ProposedTest } from "./proposals.js";
 import type { TestSetup } from "./test-setup.js";
@@ -24,10 +32,13 @@ async function admitEach(search: Search, proposed: ProposedTest[]): Promise<(Can
   const proposals = screened.filter((one) => typeof one !== "string");
   const style = withMargin(search, DEFAULT_MAX_TIMEOUTS);
   const answered = await answerInputs(search, search.setup.references, proposals, () => style, true);
+  markSuspectAnswers(search, answered);
+  await markTies(search, answered);
   return screened.map((proposal) => {
     if (typeof proposal === "string") return proposal;
-    const candidate = answered.find(({ input, heavy }) => input === proposal.input && !heavy);
-    if (!candidate) return "the references do not give one plain answer in good time";
+    const candidate = answered.find(({ input }) => input === proposal.input);
+    if (!candidate || agreeingReferences(search, candidate).length < search.setup.references.length)
+      return "the references do not give one plain answer in good time";
     return refusals({ ...search, candidates: [candidate], unanswered: [] }).get(candidate) ?? candidate;
   });
 }
@@ -52,7 +63,7 @@ export async function tryProposals(
     search,
     setup.references[0] as PoolSolution,
     claims.map(({ candidate }) => candidate.test),
-    claims.map(({ outcome }) => setup.form.normalise(outcome)),
+    claims.map(({ outcome }) => outcome),
   );
   const agrees = new Map(claims.map(({ candidate }, at) => [candidate, verdicts[at] === "accepted"]));
 

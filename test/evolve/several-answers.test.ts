@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { severalAnswers } from "../../../src/evolve/stdio/several-answers.js";
+import { severalAnswers } from "../../src/evolve/several-answers.js";
 
 const withOutput = (sentence: string): string =>
   `Split the pile.\n\nInput\n\nOne number.\n\nOutput\n\nPrint the split. ${sentence}`;
