@@ -5,7 +5,7 @@ import { pythonArguments, pythonLiteral } from "../domain/python-literal.js";
 import { type Test, valueSchema } from "../domain/test.js";
 import { contains, type Value, view } from "../domain/value.js";
 import { limitsOf } from "../grade/judge.js";
-import { withSyntaxTree } from "../grade/syntax.js";
+import { field, parseTree } from "../grade/syntax-tree.js";
 import { columnReader, hasColumns, idColumn, jsonColumn, numberColumn } from "./columns.js";
 import { invalid } from "./containers/row.js";
 import { definedNames, STRING_OR_COMMENT } from "./entry-point.js";
@@ -33,10 +33,9 @@ const columns = z.object({
 
 /** The contract is a run of asserts on the function's parameters, which may use the helpers in `code`. */
 async function validatorOf(contract: string, code: string, entryPoint: string): Promise<Program | undefined> {
-  const parameters = await withSyntaxTree("python", code, (root) => {
-    const definition = root.children.findLast((node) => node?.childForFieldName("name")?.text === entryPoint);
-    return definition?.childForFieldName("parameters")?.text;
-  });
+  const { children } = await parseTree("python", code);
+  const definition = children.findLast((node) => field(node, "name")?.text === entryPoint);
+  const parameters = field(definition, "parameters")?.text;
   if (!contract.trim() || !parameters) return undefined;
   const body = contract.replace(/ *# \$_CONTRACT_\$/g, "").replace(/^\s*\n/, "");
   const validate = "def validate(input):\n    _contract(*input)\n    return True\n";

@@ -9,7 +9,7 @@ import { checkedSplit } from "./scripts/check-split.js";
 import { splitInTurn } from "./scripts/split-in-turn.js";
 import type { ScriptContext, Split } from "./scripts/split-script.js";
 import { compareFromStatement } from "./statement-compare.js";
-import { withSyntaxTree } from "./syntax.js";
+import { parses } from "./syntax-tree.js";
 
 const MB = 1024 * 1024;
 const JAVASCRIPT_SIGN = /\bconsole\.assert\(|===|\bassert\.\w+\(|\brequire\(|\bthrow new |^(?:const|let) |\)\.to[A-Z]/m;
@@ -38,7 +38,7 @@ async function scriptLanguage(problem: InlineProblem, scripts: string[]): Promis
   const { functions, title } = PROFILES[problem.language ?? "python"];
   if (!functions) throw new NearmissError("invalid_input", `language: scripts cannot be ${title}`);
   const sample = problem.language ? undefined : scripts.find((it) => it.length < MB && JAVASCRIPT_SIGN.test(it));
-  const isJavaScript = sample && (await withSyntaxTree("javascript", sample, (root) => !root.hasError));
+  const isJavaScript = sample && (await parses("javascript", sample));
   return problem.language ?? (isJavaScript ? "javascript" : "python");
 }
 

@@ -1,5 +1,39 @@
+import { createRequire } from "node:module";
+import type { Parser, Node as ParserNode } from "web-tree-sitter";
+import { NearmissError } from "../domain/errors.js";
+import { PROFILES } from "../domain/languages/index.js";
 import type { Language } from "../domain/program.js";
-import { withSyntaxTree } from "./syntax.js";
+
+let runtime: Promise<typeof import("web-tree-sitter")> | undefined;
+const parsers = new Map<Language, Promise<Parser>>();
+
+async function createParser(language: Language): Promise<Parser> {
+  runtime ??= import("web-tree-sitter").then(async (module) => {
+    await module.Parser.init();
+    return module;
+  });
+  const treeSitter = await runtime;
+  const grammar = createRequire(import.meta.url).resolve(
+    `@vscode/tree-sitter-wasm/wasm/tree-sitter-${PROFILES[language].grammar}.wasm`,
+  );
+  return new treeSitter.Parser().setLanguage(await treeSitter.Language.load(grammar));
+}
+
+/**
+ * Parses code and frees the tree when `use` returns, so `use` must be synchronous and must keep no node.
+ * Offsets count UTF-16 units, as `String.slice` does. Broken code still parses: see `root.hasError`.
+ */
+async function withParserTree<T>(language: Language, code: string, use: (root: ParserNode) => T): Promise<T> {
+  const parser = parsers.get(language) ?? createParser(language);
+  parsers.set(language, parser);
+  const tree = (await parser).parse(code);
+  if (!tree) throw new NearmissError("internal", `the ${language} parser gave no tree`);
+  try {
+    return use(tree.rootNode);
+  } finally {
+    tree.delete();
+  }
+}
 
 /** A syntax node as plain data, which outlives the parser's tree and is cheap to walk many times. */
 export interface Node {
@@ -23,7 +57,7 @@ const MAX_DEPTH = 200;
 
 /** `parsed` is what the parser sees: the code, or a stand-in of the same length that parses better. */
 export function parseTree(language: Language, code: string, parsed: string = code): Promise<Node> {
-  return withSyntaxTree(language, parsed, (root) => {
+  return withParserTree(language, parsed, (root) => {
     // A cursor, since asking a node for each child's field takes time in the square of their number.
     const cursor = root.walk();
     function copy(parent: Node | undefined, depth: number): Node {
@@ -52,7 +86,7 @@ export function isText(node: Node): boolean {
 }
 
 export function parses(language: Language, code: string): Promise<boolean> {
-  return withSyntaxTree(language, code, (root) => !root.hasError);
+  return withParserTree(language, code, (root) => !root.hasError);
 }
 
 export function field(node: Node | undefined, name: string): Node | undefined {
@@ -73,6 +107,10 @@ export function descendants(root: Node, enter: (node: Node) => boolean = () => t
   }
   visit(root);
   return found;
+}
+
+export function ofType(root: Node, ...types: string[]): Node[] {
+  return descendants(root).filter((node) => types.includes(node.type));
 }
 
 /** From the parent upwards. */

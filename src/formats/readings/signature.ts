@@ -1,4 +1,4 @@
-import { partsOf, withSyntaxTree } from "../../grade/syntax.js";
+import { field, namedChildren, ofType, parseTree } from "../../grade/syntax-tree.js";
 
 /** A Python function's annotations as text, less `self`. One that is missing is empty. */
 export interface Annotations {
@@ -7,17 +7,14 @@ export interface Annotations {
 }
 
 export async function annotationsOf(code: string, name: string): Promise<Annotations | undefined> {
-  return withSyntaxTree("python", code.trimEnd().endsWith(":") ? `${code.trimEnd()} pass` : code, (root) => {
-    const definition = root
-      .descendantsOfType("function_definition")
-      .find((node) => node.childForFieldName("name")?.text === name);
-    const parameters = definition?.childForFieldName("parameters");
-    if (!parameters) return undefined;
-    return {
-      parameters: partsOf(parameters)
-        .filter(({ text }) => text !== "self")
-        .map((parameter) => parameter.childForFieldName("type")?.text ?? ""),
-      result: definition?.childForFieldName("return_type")?.text ?? "",
-    };
-  });
+  const root = await parseTree("python", code.trimEnd().endsWith(":") ? `${code.trimEnd()} pass` : code);
+  const definition = ofType(root, "function_definition").find((node) => field(node, "name")?.text === name);
+  const parameters = field(definition, "parameters");
+  if (!parameters) return undefined;
+  return {
+    parameters: namedChildren(parameters)
+      .filter(({ text }) => text !== "self")
+      .map((parameter) => field(parameter, "type")?.text ?? ""),
+    result: field(definition, "return_type")?.text ?? "",
+  };
 }

@@ -1,6 +1,6 @@
 import type { Program } from "../../../domain/program.js";
 import type { Kind } from "../../../domain/value.js";
-import { type Node, partsOf, withSyntaxTree } from "../../../grade/syntax.js";
+import { field, type Node, namedChildren, ofType, parseTree } from "../../../grade/syntax-tree.js";
 
 /** A type hint. `any` has no kinds. */
 export interface Hint {
@@ -65,8 +65,8 @@ export function readHint(text: string): Hint | undefined {
 }
 
 function parameterOf(node: Node): Parameter {
-  const name = node.type === "identifier" ? node : (node.childForFieldName("name") ?? partsOf(node)[0]);
-  const type = node.childForFieldName("type");
+  const name = node.type === "identifier" ? node : (field(node, "name") ?? namedChildren(node)[0]);
+  const type = field(node, "type");
   return { name: name?.text ?? "", hint: type ? readHint(type.text) : undefined };
 }
 
@@ -75,14 +75,11 @@ const DEFINITIONS = ["function_definition", "function_declaration", "method_defi
 /** The entry point's parameters, from the first program that defines it. */
 export async function readParameters(programs: Program[], entryPoint: string): Promise<Parameter[]> {
   for (const { language, code } of programs) {
-    const parameters = await withSyntaxTree(language, code, (root) => {
-      const named = root
-        .descendantsOfType(DEFINITIONS)
-        .find((node) => node.childForFieldName("name")?.text === entryPoint);
-      const definition = named?.childForFieldName("value") ?? named;
-      const [list, only] = [definition?.childForFieldName("parameters"), definition?.childForFieldName("parameter")];
-      return list ? partsOf(list).map(parameterOf) : only && [parameterOf(only)];
-    });
+    const root = await parseTree(language, code);
+    const named = ofType(root, ...DEFINITIONS).find((node) => field(node, "name")?.text === entryPoint);
+    const definition = field(named, "value") ?? named;
+    const [list, only] = [field(definition, "parameters"), field(definition, "parameter")];
+    const parameters = list ? namedChildren(list).map(parameterOf) : only && [parameterOf(only)];
     if (parameters) return parameters.filter(({ name }) => name !== "self");
   }
   return [];

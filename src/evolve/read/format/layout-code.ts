@@ -1,6 +1,6 @@
 /** Reads a format from how a Python or C++ reference takes its input. */
 import type { Language, Program } from "../../../domain/program.js";
-import { partsOf, type Node as Syntax, withSyntaxTree } from "../../../grade/syntax.js";
+import { field, namedChildren, ofType, parseTree, type Node as Syntax } from "../../../grade/syntax-tree.js";
 import { constant, type Expression, plus, variable } from "../../../spec/expression.js";
 import { loop, type Node, word } from "../../../spec/model.js";
 import { countFrom } from "./clause-items.js";
@@ -15,7 +15,7 @@ const MAX_LAYOUTS = 48;
 const MAX_READS = 30;
 const READS_LINE = /\b(?:input|readline)\(\)/;
 
-const field = (node: Syntax, name: string): string => node.childForFieldName(name)?.text ?? "";
+const textOf = (node: Syntax, name: string): string => field(node, name)?.text ?? "";
 const bareName = (target: string): string => /[A-Za-z]\w*/.exec(target)?.[0].replaceAll("_", "") ?? "x";
 
 /** The count of `range(n)`, `range(1, n)`, `i < n`, `i <= n` or `t--`. */
@@ -40,35 +40,36 @@ function pythonReads(target: string, value: string): Read[] {
 
 function readsIn(root: Syntax): Read[] {
   const functions = new Map(
-    root
-      .descendantsOfType("function_definition")
-      .map((node) => [bareName(field(node, "name") || field(node, "declarator")), node]),
+    ofType(root, "function_definition").map((node) => [
+      bareName(textOf(node, "name") || textOf(node, "declarator")),
+      node,
+    ]),
   );
 
   const followed = new Map<string, Read[]>();
 
   function visit(node: Syntax): Read[] {
-    const inside = (): Read[] => partsOf(node).flatMap(visit);
+    const inside = (): Read[] => namedChildren(node).flatMap(visit);
     if (node.type === "function_definition") return [];
     if (/^(?:for|while|for_range)_(?:statement|loop)$/.test(node.type)) {
-      const body = node.childForFieldName("body");
-      const header = node.text.slice(0, (body?.startIndex ?? 0) - node.startIndex);
+      const body = field(node, "body");
+      const header = node.text.slice(0, (body?.start ?? 0) - node.start);
       // `for _ in range(int(input()))` reads its own count.
       const own = READS_LINE.test(header) && /range/.test(header);
       const reads = body ? visit(body) : [];
       return reads.length ? [...(own ? [{ name: "t" }] : []), { count: own ? "t" : countIn(header), body: reads }] : [];
     }
-    if (node.type === "assignment" && READS_LINE.test(field(node, "right")))
-      return pythonReads(field(node, "left"), field(node, "right"));
+    if (node.type === "assignment" && READS_LINE.test(textOf(node, "right")))
+      return pythonReads(textOf(node, "left"), textOf(node, "right"));
     if (node.type === "binary_expression" && /^(?:std::)?cin\s*>>/.test(node.text))
       return node.text
         .split(">>")
         .slice(1)
         .map((name) => ({ name: bareName(name) }));
     if (node.type !== "call" && node.type !== "call_expression") return inside();
-    const called = field(node, "function");
+    const called = textOf(node, "function");
     if (called === "scanf")
-      return field(node, "arguments")
+      return textOf(node, "arguments")
         .replace(/"[^"]*"/, "")
         .split(",")
         .slice(1)
@@ -78,7 +79,7 @@ function readsIn(root: Syntax): Read[] {
   }
 
   function readsOfFunction(name: string): Read[] {
-    const body = functions.get(name)?.childForFieldName("body");
+    const body = field(functions.get(name), "body");
     // The empty entry ends a recursion.
     if (body && !followed.has(name)) followed.set(name, []).set(name, visit(body));
     return followed.get(name) ?? [];
@@ -115,7 +116,7 @@ function layoutsOf(reads: Read[], scalars: string[], looped: boolean): Node[][] 
 export async function codeDrafts(references: readonly Program[]): Promise<Draft[]> {
   const readable = references.filter(({ language, code }) => language in READABLE && code.length <= MAX_CODE);
   const reads = await Promise.all(
-    readable.slice(0, 3).map(({ language, code }) => withSyntaxTree(language, code, readsIn)),
+    readable.slice(0, 3).map(async ({ language, code }) => readsIn(await parseTree(language, code))),
   );
   return reads
     .flatMap((one) => layoutsOf(one.slice(0, MAX_READS), [], false))
