@@ -1,6 +1,6 @@
 import { isPython } from "../domain/languages/index.js";
 import type { Program } from "../domain/program.js";
-import { type Node, partsOf, withSyntaxTree } from "../grade/syntax.js";
+import { field, type Node, namedChildren, ofType, parseTree } from "../grade/syntax-tree.js";
 
 // A tie variant is a solution that prefers the other of two equally good answers, and is otherwise the same.
 
@@ -13,20 +13,20 @@ const ASSIGNMENTS = ["assignment", "assignment_expression", "assignment_statemen
 /** Where the items stand among the arguments of a Python call that ranks them by a key. */
 const RANKED_ARGUMENT: Record<string, number> = { max: 0, min: 0, sorted: 0, nlargest: 1, nsmallest: 1 };
 
-const around = ({ startIndex, endIndex }: Node, before: string, after: string): Edit[] => [
-  [startIndex, startIndex, before],
-  [endIndex, endIndex, after],
+const around = ({ start, end }: Node, before: string, after: string): Edit[] => [
+  [start, start, before],
+  [end, end, after],
 ];
 const backwards = (items: Node): Edit[] => around(items, "list(", ")[::-1]");
 const wordsOf = (text = ""): string[] => text.match(/[\p{L}_][\p{L}\p{N}_]*/gu) ?? [];
 
 /** `if x > best: best = x` keeps the first of equals, and with `>=` the last. */
 function flippedRecords(root: Node): Edit[] {
-  return root.descendantsOfType(["if_statement", "elif_clause"]).flatMap((branch) => {
-    const assigned = (branch.childForFieldName("consequence")?.descendantsOfType(ASSIGNMENTS) ?? [])
+  return ofType(root, "if_statement", "elif_clause").flatMap((branch) => {
+    const assigned = ofType(field(branch, "consequence"), ...ASSIGNMENTS)
       .filter((one) => one.children.some(({ type }) => type === "="))
-      .map((one) => ["left", "right"].map((side) => wordsOf(one.childForFieldName(side)?.text)));
-    const comparisons = branch.childForFieldName("condition")?.descendantsOfType(COMPARISONS) ?? [];
+      .map((one) => ["left", "right"].map((side) => wordsOf(field(one, side)?.text)));
+    const comparisons = ofType(field(branch, "condition"), ...COMPARISONS);
     return comparisons.flatMap(({ children }): Edit[] => {
       const [left, operator, right] = children;
       const flipped = children.length === 3 && FLIPPED[operator?.text ?? ""];
@@ -37,20 +37,20 @@ function flippedRecords(root: Node): Edit[] {
           const takesOver = from.some((word) => fresh.includes(word) && !old.includes(word));
           return takesOver && to.some((word) => old.includes(word) && !from.includes(word));
         });
-      return replaces(one, other) || replaces(other, one) ? [[operator.startIndex, operator.endIndex, flipped]] : [];
+      return replaces(one, other) || replaces(other, one) ? [[operator.start, operator.end, flipped]] : [];
     });
   });
 }
 
 /** Python's rankings are stable, so they break ties by the order of their items. */
 function reversedRankings(root: Node): Edit[] {
-  return root.descendantsOfType("call").flatMap((call): Edit[] => {
-    const [callee, list] = [call.childForFieldName("function"), call.childForFieldName("arguments")];
-    const name = (callee?.childForFieldName("attribute") ?? callee)?.text ?? "";
-    const owner = callee?.childForFieldName("object");
+  return ofType(root, "call").flatMap((call): Edit[] => {
+    const [callee, list] = [field(call, "function"), field(call, "arguments")];
+    const name = (field(callee, "attribute") ?? callee)?.text ?? "";
+    const owner = field(callee, "object");
     if (name === "most_common" && owner) return around(owner, "(lambda c: type(c)(dict(reversed(c.items()))))(", ")");
-    const parts = list ? partsOf(list) : [];
-    if (!parts.some((part) => part.childForFieldName("name")?.text === "key")) return [];
+    const parts = namedChildren(list);
+    if (!parts.some((part) => field(part, "name")?.text === "key")) return [];
     if (name === "sort" && owner) return around(owner, "(lambda xs: xs.reverse() or xs)(", ")");
     const items = parts.filter(({ type }) => type !== "keyword_argument");
     const at = Object.hasOwn(RANKED_ARGUMENT, name) ? RANKED_ARGUMENT[name] : undefined;
@@ -59,14 +59,14 @@ function reversedRankings(root: Node): Edit[] {
 }
 
 /** Whether a Python block only looks for a match: no turn leaves anything for the next, and a match ends the search. */
-function onlySearches(block: Node | null | undefined): boolean {
-  const statements = block ? partsOf(block) : [];
+function onlySearches(block: Node | undefined): boolean {
+  const statements = namedChildren(block);
   if (["return_statement", "break_statement"].includes(statements.at(-1)?.type ?? "")) return true;
   if (/^(?:sys\.)?(?:exit|quit)\(/.test(statements.at(-1)?.text ?? "")) return true;
   return statements.every((statement) => {
     if (["if_statement", "for_statement"].includes(statement.type)) {
-      const blocks = [statement, ...statement.childrenForFieldName("alternative")];
-      return blocks.every((one) => onlySearches(one.childForFieldName("consequence") ?? one.childForFieldName("body")));
+      const blocks = [statement, ...statement.children.filter((child) => child.field === "alternative")];
+      return blocks.every((one) => onlySearches(field(one, "consequence") ?? field(one, "body")));
     }
     const [name, ...rest] = wordsOf(statement.text);
     const scratch = /^\w+\s*=[^=]/.test(statement.text) && !rest.includes(name ?? "");
@@ -76,8 +76,8 @@ function onlySearches(block: Node | null | undefined): boolean {
 
 /** A search that stops at its first match finds the last one when it runs backwards. */
 function reversedSearches(root: Node): Edit[] {
-  return root.descendantsOfType("for_statement").flatMap((loop) => {
-    const [items, body] = [loop.childForFieldName("right"), loop.childForFieldName("body")];
+  return ofType(root, "for_statement").flatMap((loop) => {
+    const [items, body] = [field(loop, "right"), field(loop, "body")];
     const stops = /\breturn\s+(?!True\b|False\b)\S|\bbreak\b|\b(?:exit|quit)\(/.test(body?.text ?? "");
     return items && stops && onlySearches(body) ? backwards(items) : [];
   });
@@ -90,11 +90,12 @@ function edited(code: string, edits: Edit[]): string {
 }
 
 /** The program with each way of breaking ties turned round. With `searches`, its first match becomes its last too. */
-export function tieVariants({ language, code }: Program, searches: boolean): Promise<Program[]> {
+export async function tieVariants({ language, code }: Program, searches: boolean): Promise<Program[]> {
   const ways = isPython(language)
     ? [flippedRecords, reversedRankings, ...(searches ? [reversedSearches] : [])]
     : [flippedRecords];
-  return withSyntaxTree(language, code, (root) =>
-    ways.map((way) => way(root)).flatMap((edits) => (edits.length ? [{ language, code: edited(code, edits) }] : [])),
-  );
+  const root = await parseTree(language, code);
+  return ways
+    .map((way) => way(root))
+    .flatMap((edits) => (edits.length ? [{ language, code: edited(code, edits) }] : []));
 }

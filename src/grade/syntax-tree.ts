@@ -109,8 +109,8 @@ export function descendants(root: Node, enter: (node: Node) => boolean = () => t
   return found;
 }
 
-export function ofType(root: Node, ...types: string[]): Node[] {
-  return descendants(root).filter((node) => types.includes(node.type));
+export function ofType(root: Node | undefined, ...types: string[]): Node[] {
+  return root ? descendants(root).filter((node) => types.includes(node.type)) : [];
 }
 
 /** From the parent upwards. */
