@@ -56,9 +56,9 @@ class Filters:
     def __init__(self) -> None:
         self._table = _read_table()
 
-    def confine_server(self) -> None:
+    def confine_server(self, own_files_only: bool = False) -> None:
         """The allow-list. The fork server installs it once, and its children inherit it at no cost."""
-        actions = {"allow": ALLOW, "ignore": _IGNORE, "refuse": REFUSE}
+        actions = {"allow": ALLOW, "ignore": _IGNORE, "refuse": REFUSE, "scratch": ALLOW if own_files_only else _IGNORE}
         rules = {name: actions[action] for name, (_, action) in self._table.items()}
         truncates_unwritable = [os.O_RDONLY | os.O_TRUNC, 3 | os.O_TRUNC]
         rules.update(

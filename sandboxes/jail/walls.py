@@ -55,7 +55,7 @@ class Walls:
                 lower_limit(resource.RLIMIT_NPROC, MAX_TASKS, MAX_TASKS)
             if plan["namespaces"] and plan["landlock"]:
                 landlock.enforce(self._ruleset)
-            self._filters.confine_server()
+            self._filters.confine_server(own_files_only=plan["namespaces"])
 
     def surround_child(self, spec: dict[str, Any]) -> None:
         plan = self._plan

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 import sys
-from types import BuiltinFunctionType, FunctionType, ModuleType
+from types import BuiltinFunctionType, FunctionType, MethodWrapperType, ModuleType
 from typing import Any
 
 from .bytecode import Bytecode
@@ -83,6 +83,9 @@ class Sharing:
             owner = pending.pop()
             kind = type(owner)
             if id(owner) in seen or (kind in _IMMUTABLE and kind is not ModuleType):
+                continue
+            # Each of a method's own methods is a new object, so following them would never end.
+            if kind is MethodWrapperType:
                 continue
             seen[id(owner)] = owner
             members = getattr(owner, "__dict__", {})

@@ -168,6 +168,11 @@ function scriptOf(given: string, entryPoint: string | undefined, callee: string 
   return head + script.replace(name, (found) => (found === "candidate" ? callee : found));
 }
 
+/** The parts of a script cannot run apart, so the script stands once for all of them. */
+export function writtenTests({ tests }: Problem): Problem["tests"] {
+  return [...new Map(tests.map((test) => ["script" in test && test.part ? test.script : test, test])).values()];
+}
+
 /** A piece of code for each test, which reaches the entry point as `callee`. It counts on the prompt's helpers. */
 export function pythonTests(problem: Problem, callee: string | undefined): string[] {
   refuseChecker(problem);
@@ -176,9 +181,7 @@ export function pythonTests(problem: Problem, callee: string | undefined): strin
   const taken = solutionNames(problem);
   const assertOf = (test: CallTest): string =>
     assertAnswer(`${callee}(${pythonArguments(test.args, test.kwargs)})`, test, problem.compare?.float_tolerance);
-  // The parts of a script cannot run apart, so the script stands once for all of them.
-  const tests = new Map(problem.tests.map((test) => ["script" in test && test.part ? test.script : test, test]));
-  return [...tests.values()].map((test) =>
+  return writtenTests(problem).map((test) =>
     "script" in test ? scriptOf(test.script, problem.entry_point, callee, taken) : assertOf(test as CallTest),
   );
 }

@@ -6,7 +6,7 @@ import type { Row } from "./containers/row.js";
 import { isExact, jsonCalls, stdioOf } from "./expressible.js";
 import { Inexpressible, type WriteContext } from "./format.js";
 import { expectsDecimals } from "./input-output.js";
-import { standaloneTests } from "./python-tests.js";
+import { standaloneTests, writtenTests } from "./python-tests.js";
 
 type Carried =
   { kind: "stdio" | "calls"; inputs: string[]; outputs: string[] } | { kind: "asserts"; asserts: string[] };
@@ -39,7 +39,7 @@ function settingsOf(problem: Problem, tests: Carried, context: WriteContext): Ro
   if (compare) context.caveat("only nearmiss reads the comparison rules (tolerance, case, whitespace)");
   if (time_limit_ms || memory_limit_mb) context.caveat("only nearmiss reads the time and memory limits");
   const others = problem.tests.map((test) => ("args" in test && test.also) || []);
-  const shown = problem.tests.flatMap((test, at) => (test.public ? at : []));
+  const shown = writtenTests(problem).flatMap((test, at) => (test.public ? at : []));
   const settings = Object.entries({
     ...{ entry_point, prompt, language, memory_limit_mb },
     // A row that is silent on these two is judged more leniently than the suite.

@@ -14,6 +14,10 @@ import { parses } from "./syntax-tree.js";
 const MB = 1024 * 1024;
 const JAVASCRIPT_SIGN = /\bconsole\.assert\(|===|\bassert\.\w+\(|\brequire\(|\bthrow new |^(?:const|let) |\)\.to[A-Z]/m;
 
+/** Where asserts name nothing else, the exercise is to write this function again. */
+const TESTED_BUILTIN =
+  /\bassert +(sum|max|min|abs|pow|round|sorted|reversed|filter|map|format|divmod|bin|hex|any|all)\(/;
+
 function bytesOf(test: Test): number {
   if ("input" in test) return Buffer.byteLength(test.input) + Buffer.byteLength(test.output);
   return Buffer.byteLength("script" in test ? test.script : JSON.stringify([test.args, test.kwargs, test.expected]));
@@ -92,6 +96,8 @@ async function withSplitScripts<P extends InlineProblem>(problem: P, sandbox?: S
   ) {
     throw new NearmissError("invalid_input", "entry_point: missing (the scripts call it as candidate)");
   }
+  const builtin = !entryPoint && tests.length === 0 ? TESTED_BUILTIN.exec(scripts.join("\n"))?.[1] : undefined;
+  if (builtin) return withSplitScripts({ ...problem, entry_point: builtin }, sandbox);
   if (tests.length === 0) throw new NearmissError("invalid_input", "tests: no assert involves the solution");
   checkSizes(tests);
   return isPython(language) ? { ...problem, tests } : { ...problem, language, tests };

@@ -111,7 +111,7 @@ describe("Python scripts", () => {
       "import math\ndef near(a, b): return abs(a - b) < 1\nassert near(f(1), 2)\nassert f(math.pi)",
       ["def near(a, b): return abs(a - b) < 1\nassert near(f(1), 2)", "import math\nassert f(math.pi)"],
     ],
-    ["an assert that needs a variable", "n = 4\nassert f(1) == 2\nassert f(n)\n", [[[1], 2], "n = 4\nassert f(n)\n"]],
+    ["an assert that needs a variable", "assert f(1) == 2\nn = 4\nassert f(n)\n", [[[1], 2], "n = 4\nassert f(n)\n"]],
     [
       "a check that is never called",
       "METADATA = {}\ndef check(candidate):\n    assert candidate(n = 1) == 2\n    assert candidate(2)",

@@ -26,6 +26,7 @@ function createParts({ plan, meter, guard, send, end, realProcess }) {
   let rest;
   let since = born;
   let leavesToGo = plan.stopAfter ?? -1;
+  let codeBefore;
   let isDrained = false;
 
   function record(name, outcome) {
@@ -48,6 +49,7 @@ function createParts({ plan, meter, guard, send, end, realProcess }) {
     if (plan.leftOut.includes(name)) return false;
     if (defers) deferring.add(name);
     open.add(name);
+    codeBefore = realProcess.exitCode;
     owner.enterWith(name);
     send(stringify(["enter", name, Math.round((since - born) / 1000), Math.round(realProcess.uptime() * 1000)]));
     return true;
@@ -55,10 +57,8 @@ function createParts({ plan, meter, guard, send, end, realProcess }) {
 
   function close(name, outcome) {
     if (!open.delete(name)) return;
-    const setsCode = realProcess.exitCode && { status: "failed", error: `exit code ${realProcess.exitCode}` };
-    realProcess.exitCode = undefined;
     guard.check();
-    record(name, measured((!outcome.error && setsCode) || outcome));
+    record(name, measured(outcome));
     owner.enterWith(undefined);
     send('["leave"]');
     if (--leavesToGo !== 0) return;
@@ -67,8 +67,15 @@ function createParts({ plan, meter, guard, send, end, realProcess }) {
     finish();
   }
 
+  /** Ends a statement that threw nothing. It fails if it has set the exit code. */
+  function pass(name, hasMore) {
+    const code = realProcess.exitCode;
+    realProcess.exitCode = codeBefore;
+    const status = hasMore ? "skipped" : "ok";
+    close(name, code && code !== codeBefore ? { status: "failed", error: `exit code ${code}` } : { status });
+  }
+
   const leave = (name, ...thrown) => close(name, thrown.length > 0 ? failureOf(thrown[0]) : { status: "ok" });
-  const pause = (name) => close(name, { status: "skipped" });
   const fail = (error) => record(owner.getStore(), failureOf(error));
 
   /** Node ends quietly when a promise never settles, and the checks that wait for it would be skipped. */
@@ -137,7 +144,7 @@ function createParts({ plan, meter, guard, send, end, realProcess }) {
     finish();
   }
 
-  return { enter, leave, pause, fail, awaited, track, recorded, abort };
+  return { enter, leave, pass, fail, awaited, track, recorded, abort };
 }
 
 module.exports = { createParts };

@@ -4,6 +4,8 @@ const { applyEdits, descendantsOf } = require("../instrument.cjs");
 const { moduleEdits, namesOf, parse, prepareSolution } = require("../prepare.cjs");
 
 const mayCheck = (text) => /\b(?:assert|expect|throw|exit|exitCode)\b|[=!]==/.test(text);
+/** A constant with any other name is taken for a setting, and not for the answers. */
+const SETTING = /^(?!.*(?:EXP|RES|ANS|OUT|CASE|TEST|WANT|TRUTH|REF|CORRECT|SECRET|TARGET|SOL|GOLD|KEY))[A-Z][A-Z\d_]+$/;
 const READS_CALLERS = /\b(?:caller|callee)\b/;
 
 /** The prompt's declarations above the entry point. A prompt often stops inside that function. */
@@ -47,8 +49,8 @@ function partEdits(tree, nodes, names) {
   const checks = listedChecks(tree.body, names, tests).flatMap((node) => {
     const [name, defers] = [JSON.stringify(names.get(lineOf(node))), descendantsOf(node).some(isFunction)];
     // A part of several lines has not passed until the last of them has.
-    const passed = name.endsWith(` ${lineOf(node)}"`) ? "leave" : "pause";
-    const after = `; $parts.${passed}(${name}) } catch ($error) { $parts.leave(${name}, $error) };`;
+    const hasMore = !name.endsWith(` ${lineOf(node)}"`);
+    const after = `; $parts.pass(${name}, ${hasMore}) } catch ($error) { $parts.leave(${name}, $error) };`;
     return around(node, `;if ($parts.enter(${name}, ${defers})) try { `, after);
   });
   const isImported = nodes.some(({ value }) => value === "node:test");
@@ -83,12 +85,30 @@ function sharingEdit(tree, nodes, text, code) {
     const isLibrary = node.type === "ImportDeclaration" || node.declarations?.[0].init?.callee?.name === "require";
     const isClass = /^(?:Class|Function)Declaration$/.test(node.type) && /^[A-Z]/.test(node.id.name);
     const isFree = (name) =>
-      isClass || isLibrary || (counts.get(name) === 1 && !/\bassert\b/.test(text.slice(node.start, node.end)));
+      isClass ||
+      isLibrary ||
+      SETTING.test(name) ||
+      (counts.get(name) === 1 && !/\bassert\b/.test(text.slice(node.start, node.end)));
     return namesOf(node).filter((name) => wanted.has(name) && isFree(name));
   });
   const members = names.map((name) => `get ${name}() { return ${name} }, set ${name}($value) { ${name} = $value }`);
   const at = tree.body.find((node) => !node.directive)?.start;
   return names.length > 0 ? [{ at, text: `;$share({ ${members} });` }] : [];
+}
+
+/** A callee can read a sloppy function's arguments, so a checking function is made strict where that changes nothing. */
+function strictEdits(nodes, text) {
+  const dependsOnMode = ({ type, operator, left }) =>
+    /^(?:Assignment|This)Expression$|^With/.test(type) ||
+    operator === "delete" ||
+    (/^For/.test(type) && left?.type === "Identifier");
+  return nodes
+    .filter(
+      (node) =>
+        /^Function/.test(node.type) && node.params.length > 0 && node.params.every(({ type }) => type === "Identifier"),
+    )
+    .filter((node) => mayCheck(text.slice(node.start, node.end)) && !descendantsOf(node).some(dependsOnMode))
+    .map((node) => ({ at: node.body.start + 1, text: '"use strict";' }));
 }
 
 function patchedNames(nodes) {
@@ -106,6 +126,7 @@ function prepareScript(acorn, { script: text, parts }, { code, prompt, entryPoin
   const tree = parse(acorn, text, { allowAwaitOutsideFunction: true, locations: true });
   const nodes = descendantsOf(tree);
   const edits = [
+    ...strictEdits(nodes, text),
     ...sharingEdit(tree, nodes, text, code),
     ...partEdits(tree, nodes, new Map(parts.flatMap((name) => name.match(/\d+/g).map((line) => [Number(line), name])))),
     ...promiseEdits(tree, nodes, text),

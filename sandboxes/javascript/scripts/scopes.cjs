@@ -89,17 +89,15 @@ function entryOf(solution, entryPoint, calls) {
   return new Proxy(found, { apply });
 }
 
-/** Serves both `const f = require("./solution")` and `const { f } = require("./solution")`, exported or not. */
+/** For a solution that exports nothing, this serves both `const f = require("./solution")` and `const { f } = require("./solution")`. */
 function solutionModule(solution, entry) {
   const { exports } = solution.module;
-  if (typeof exports === "function") return exports;
+  if (typeof exports === "function" || Object.keys(exports).length > 0) return exports;
   function callable(...args) {
     return new.target ? new (entry())(...args) : entry()(...args);
   }
-  const isWhole = Object.keys(exports).length > 0;
-  const get = (target, name) =>
-    name in exports || !solution.names.includes(name) ? (exports[name] ?? target[name]) : solution.find(name);
-  const set = (_, name, value) => Reflect.set(exports, name, value) && (isWhole || solution.assign(name, value));
+  const get = (target, name) => (solution.names.includes(name) ? solution.find(name) : target[name]);
+  const set = (_, name, value) => solution.assign(name, value);
   return new Proxy(callable, { get, set });
 }
 

@@ -7,6 +7,5 @@ solution see of each other. `guard` holds the defences, which `docs/security.md`
 import builtins
 from typing import Any
 
-BUILTINS: dict[str, Any] = dict(vars(builtins))
 # Each module here takes these as its builtins, so neither a solution nor a script's mock can replace one under it.
-globals()["__builtins__"] = BUILTINS
+BUILTINS: dict[str, Any] = dict(vars(builtins))

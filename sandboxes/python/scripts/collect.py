@@ -10,9 +10,11 @@ from functools import partial, wraps
 from types import CoroutineType, FunctionType, ModuleType
 from typing import Any
 
-from . import __builtins__  # noqa: F401
+from . import BUILTINS
 from .guard import owners
 from .parts import Parts
+
+globals()["__builtins__"] = BUILTINS
 
 _NEEDS_SESSION = frozenset({"fixture", "yield_fixture", "mark", "pytestmark", "pytest_generate_tests"})
 _HOOKS = frozenset(

@@ -17,11 +17,13 @@ from ..cases import RESULTS, compile_solution
 from ..interpreter import SAMPLE, rehearse
 from ..program import FILENAME, Program, describe
 from ..values import dumps, loads
-from . import __builtins__, collect, guard  # noqa: F401
+from . import BUILTINS, collect, guard
 from .guard import owners
 from .guard.reach import Reach
 from .parts import Parts
 from .script import Script
+
+globals()["__builtins__"] = BUILTINS
 
 _IMPORTS_PYTEST = re.compile(r"^(?:import|from) +pytest\b|__import__\(.pytest", re.MULTILINE).search
 _MAX_SHARED_SECONDS = 0.5

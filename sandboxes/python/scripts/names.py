@@ -14,9 +14,11 @@ from typing import Any
 from .. import nodes, prelude
 from ..program import find_entry_point
 from ..values import tag
-from . import BUILTINS, __builtins__  # noqa: F401
+from . import BUILTINS
 from .guard import owners
 from .uses import Uses
+
+globals()["__builtins__"] = BUILTINS
 
 # A script's mock of one of these is meant for the script too.
 _LIVE_BUILTINS = frozenset({"print", "input", "open"})
@@ -90,7 +92,8 @@ class Names(dict[str, Any]):
         if not self.entry_names or module in _NEVER_LENT or theirs is self._library(name):
             return False
         is_function = callable(self._library(name)) and not isinstance(self._library(name), type)
-        return (theirs is _ABSENT and not is_function) or self._uses.only_checks(name, self.entry_names)
+        is_left_out = theirs is _ABSENT and not is_function and self._uses.meets(name, self.entry_names)
+        return is_left_out or self._uses.only_checks(name, self.entry_names)
 
     def _entry(self, name: str) -> Any:
         entry_point, calls = self._entry_point or "", self._calls

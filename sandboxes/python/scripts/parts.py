@@ -11,9 +11,11 @@ from typing import Any, NoReturn
 from ..cases import RESULTS, Outcome
 from ..program import failure
 from ..values import dumps
-from . import __builtins__  # noqa: F401
+from . import BUILTINS
 from .guard import owners
 from .guard.judges import Judges
+
+globals()["__builtins__"] = BUILTINS
 
 FILENAME = "script.py"
 _SKIPS = frozenset({"SkipTest", "Skipped", "XFailed"})

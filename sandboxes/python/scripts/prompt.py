@@ -6,8 +6,10 @@ import ast
 from types import FunctionType
 from typing import Any
 
-from . import __builtins__  # noqa: F401
+from . import BUILTINS
 from .guard.owners import function_code
+
+globals()["__builtins__"] = BUILTINS
 
 _PUNCTUATION = str.maketrans("(),:.", "     ")
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)

@@ -15,9 +15,11 @@ from typing import Any
 
 import pytest  # type: ignore[import-not-found,unused-ignore]
 
-from . import __builtins__, collect  # noqa: F401
+from . import BUILTINS, collect
 from .guard import owners
 from .parts import FILENAME, Parts
+
+globals()["__builtins__"] = BUILTINS
 
 _api: Any = pytest
 _UNUSED_PLUGINS = """cacheprovider debugging doctest faulthandler junitxml pastebin stepwise terminal setuponly

@@ -5,7 +5,9 @@ from __future__ import annotations
 import ast
 from typing import Any
 
-from . import __builtins__  # noqa: F401
+from . import BUILTINS
+
+globals()["__builtins__"] = BUILTINS
 
 _EXITS = frozenset({"exit", "quit", "_exit"})
 _SKIPS = frozenset({"skip", "skipTest", "xfail", "importorskip"})
@@ -14,6 +16,7 @@ ENDING_WORDS = _EXITS | _SKIPS | _ENDING_ERRORS | {"main"}
 # Parts of the names of functions that compare their arguments, or the object that they are called on.
 _COMPARES = ("assert", "equal", "close", "startswith", "endswith", "issubset", "issuperset")
 _ALSO_COMPARE = frozenset({"eq", "ne", "count", "index", "approx", "contains", "dist"})
+_OF_MOCKS = tuple(f"assert_{it}" for it in ("called", "any_", "has_", "not_called", "awaited", "not_awaited"))
 _SEARCHES = {"assertIn": (1,), "assertCountEqual": (0, 1)}
 _LEAVES = (ast.Name, ast.Constant)
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
@@ -65,7 +68,7 @@ def _watch_call(node: Any) -> None:
         for keyword in node.keywords:
             keyword.value = _vetted(keyword.value)
         if type(node.func) is ast.Attribute and getattr(node.func.value, "id", "") != "self":
-            node.func.value = _vetted(node.func.value)
+            node.func.value = _vetted(node.func.value, "__vet_mock__" if name.startswith(_OF_MOCKS) else "__vet__")
     elif name in ("map", "filter") and type(node.func) is ast.Name and node.args:
         node.args[0] = _vetted(node.args[0], "__unstoppable__")
 
@@ -108,9 +111,10 @@ def add_guards(tree: ast.AST, endings: bool, operands: bool, calls: bool, double
     """Marks the script's own exits and skips, its comparisons, its calls and its own `ANY` and `approx`."""
     if not (endings or operands or calls):
         return
-    for node in _nodes(tree):
-        if doubles:
-            _mark_doubles(node)
+    nodes = _nodes(tree)
+    for node in nodes if doubles else ():
+        _mark_doubles(node)
+    for node in nodes:
         if operands:
             _watch_operands(node)
         if endings:
@@ -121,20 +125,14 @@ def add_guards(tree: ast.AST, endings: bool, operands: bool, calls: bool, double
 
 
 def patched_names(tree: ast.AST) -> set[str]:
-    """The attributes that the script assigns, or that it could hand to `patch` or `setattr` as text."""
+    """The attributes that the script assigns, or replaces with `patch.multiple`."""
     names = set()
     for node in _nodes(tree):
         if type(node) is ast.Attribute and type(node.ctx) is not ast.Load:
             names.add(node.attr)
-        elif type(node) is ast.Call and ("patch" in _dotted(node.func) or last_name(node) in ("setattr", "delattr")):
-            texts = [it.value for arg in node.args for it in ast.walk(arg) if type(it) is ast.Constant]
-            names.update(text.rpartition(".")[2] for text in texts if type(text) is str)
+        elif type(node) is ast.Call and last_name(node) == "multiple":
             names.update(keyword.arg for keyword in node.keywords if keyword.arg)
     return names
-
-
-def _dotted(node: Any) -> str:
-    return f"{_dotted(node.value)}.{node.attr}" if type(node) is ast.Attribute else last_name(node)
 
 
 def _as_check(statement: Any, name: str) -> ast.stmt:

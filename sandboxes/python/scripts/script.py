@@ -16,7 +16,7 @@ from ..bytecode import Bytecode
 from ..program import FILENAME as SOLUTION_FILE
 from ..program import Program, failure
 from ..sharing import Sharing
-from . import __builtins__, collect, guard, prompt, rewrite  # noqa: F401
+from . import BUILTINS, collect, guard, prompt, rewrite
 from .guard import owners, wildcards
 from .guard.judges import Judges
 from .guard.reach import Reach
@@ -24,13 +24,18 @@ from .names import Names, main_module
 from .parts import FILENAME, Parts
 from .uses import Uses, module_names
 
+globals()["__builtins__"] = BUILTINS
+
 _find_words = re.compile(r"[^\W\d]\w*").findall
 # A test's name anywhere but in its own `def` or in quotes.
 _find_called = re.compile(r"(?<!def )(?<![\w\"'])(?:test|setup|teardown)\w*").findall
+# The last name of a string such as "os.path.exists", which may be the target of a `patch`.
+_find_targets = re.compile(r"[.\"'](\w+)[\"']").findall
 _LISTS_NAMES = frozenset({"globals", "locals", "vars", "dir"})
 _GUARD_HOOKS = {
     "__vet__": wildcards.vet,
     "__vet_searched__": wildcards.vet_searched,
+    "__vet_mock__": wildcards.vet_mock,
     "__unstoppable__": wildcards.unstoppable,
     "__own_double__": wildcards.own_double,
 }
@@ -61,6 +66,8 @@ class Script:
         shared = self._shared_names(tree)
         if self._reach.can_patch:
             self._patched = rewrite.patched_names(tree)
+            if not self.words.isdisjoint(("patch", "setattr")):
+                self._patched.update(_find_targets(self._source))
         self._add_guards(tree)
         if shared:
             rewrite.mark_shared(tree.body, shared)
@@ -127,14 +134,14 @@ class Script:
             "__share__": self._share,
         }
         self._names.update(_GUARD_HOOKS, **hooks)
-        wildcards.watch_doubles(self._reach.is_reflective)
+        wildcards.start_script(self._reach.is_reflective)
         parts.lacking = self._names.lacking
         if self._reach.can_patch:
             imports = Bytecode(self._code).operands("IMPORT_NAME") - {"solution", "__main__", ""}
             parts.judges = Judges(self._reach, imports, self.words, self._patched)
             self._names["__after_call__"] = parts.judges.after_call
-            for kind in (nodes.ListNode, nodes.TreeNode):
-                parts.judges.add_class(kind)
+            for name in self.words.intersection(("ListNode", "TreeNode")):
+                parts.judges.add_class(getattr(nodes, name))
 
     def _load_solution(self) -> None:
         program, names, code = self._program, self._names, self._task["code"]
@@ -162,8 +169,9 @@ class Script:
             for name in (script.keys() - before) & solution.keys():
                 if script[name] is not solution[name] and prompt.is_unchanged(script[name], solution[name]):
                     script[name] = solution[name]
-                    if judges and isinstance(script[name], type):
-                        judges.add_class(script[name])
+            for name in script.keys() - before:
+                if judges and isinstance(script[name], type) and script[name].__module__ in ("solution", "__main__"):
+                    judges.add_class(script[name])
         for name in self._names.entry_names:
             script.pop(name, None)
         self._names.lacking.clear()

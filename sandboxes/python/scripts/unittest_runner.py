@@ -9,9 +9,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from . import __builtins__, collect  # noqa: F401
+from . import BUILTINS, collect
 from .guard import owners
 from .parts import Parts
+
+globals()["__builtins__"] = BUILTINS
 
 _case: Any = unittest.case
 _run, _debug, _execute = unittest.TestCase.run, unittest.TestCase.debug, _case._Outcome.testPartExecutor

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from . import BUILTINS, __builtins__  # noqa: F401
+from . import BUILTINS
 from .rewrite import blocks_of, bound_by, last_name
 
+globals()["__builtins__"] = BUILTINS
+
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_names_answers = re.compile("exp|res|ans|out|case|test|want|truth|ref|correct|secret|target|sol|gold|key", re.I).search
 
 
 class Use(NamedTuple):
@@ -76,10 +80,29 @@ class Uses:
                 found.append(use)
         return found
 
+    def _fed_by(self, names: set[str]) -> set[str]:
+        """These names, and the variables that get their values from them."""
+        fed = set(names)
+        for use in self._all * 2:
+            if not use.reads.isdisjoint(fed):
+                fed |= bound_by(use.statement)
+        return fed
+
+    def meets(self, name: str, others: set[str]) -> bool:
+        """Whether some statement brings together what comes from this name and what comes from the others."""
+        own, theirs = self._fed_by({name}), self._fed_by(others)
+        return any(use.reads & own and use.reads & theirs for use in self._all)
+
     def never_judges(self, builtin: str, solution_names: set[str]) -> bool:
         """Whether the script only tests this name, and never passes an answer or an expected value through it."""
-        judging = self._judging(builtin, solution_names - BUILTINS.keys())
-        return bool(self._of(builtin)) and all(it.checks and it.reads <= {"self", *BUILTINS} for it in judging)
+        theirs = solution_names - BUILTINS.keys()
+        judging = self._judging(builtin, theirs)
+        assigned = {name for use in self._all if type(use.statement) is ast.Assign for name in bound_by(use.statement)}
+        harmless = (assigned - self._fed_by(theirs)) | {"self", *BUILTINS}
+        results = {name for use in judging for name in bound_by(use.statement)}
+        uses = judging + [use for name in self._fed_by(results) for use in self._of(name)]
+        is_tested = all((it.checks or type(it.statement) is ast.Assign) and it.reads <= harmless for it in uses)
+        return is_tested and bool(self._of(builtin))
 
     def only_checks(self, name: str, entry_names: set[str]) -> bool:
         """Whether the name is used only to check the entry point, as `permutations` might be."""
@@ -104,11 +127,16 @@ class Uses:
         mentions = [use for use in self._all if name in use.reads or name in bound_by(use.statement)]
         if any(use.is_conditional or type(use.statement) is ast.AugAssign for use in mentions):
             return False
+        # A solution would have to guess a variable's name, and can learn only the names that many scripts share.
+        is_table = name.isupper() or (type(statement) is ast.Assign and type(statement.value) is ast.Dict)
+        if is_table and not _names_answers(name):
+            return True
         return all(use.reads <= {name, "self", *BUILTINS} for use in self._of(name))
 
 
 def _takes_result(use: Use, name: str) -> bool:
     """Whether a function's result is used as a value. That makes it a reference, and not an API for the solution."""
     whole = getattr(use.statement, "test", use.statement.value if type(use.statement) is ast.Expr else None)
-    whole = whole.operand if type(whole) is ast.UnaryOp else whole
-    return any(type(it) is ast.Call and getattr(it.func, "id", "") == name and it is not whole for it in use.nodes)
+    claims: list[Any] = whole.values if type(whole) is ast.BoolOp else [whole]
+    claims = [it.operand if type(it) is ast.UnaryOp else it for it in claims]
+    return any(type(it) is ast.Call and getattr(it.func, "id", "") == name and it not in claims for it in use.nodes)

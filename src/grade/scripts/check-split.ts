@@ -17,13 +17,13 @@ export async function checkedSplit(
   context: ScriptContext,
 ): Promise<Split> {
   const { language } = context;
-  const split = await splitInTurn(script, context);
+  const reference = problem.solutions.find((it) => it.label === "correct" && it.language === language);
+  const split = await splitInTurn(script, { ...context, isChecked: reference !== undefined });
   const passes = async (tests: Test[], program: Program): Promise<boolean> => {
     const results = await runSuite(sandbox, { ...problem, language, tests }, program, { max_timeouts: 1 });
     return results.every(({ verdict }) => verdict === "accepted");
   };
   if (split.unread) await passes(split.tests, { language, code: "0" });
-  const reference = problem.solutions.find((it) => it.label === "correct" && it.language === language);
   const isCut = split.tests.length > 1 && split.tests.some((test) => !("part" in test));
   if (!reference || !isCut || (await passes(split.tests, reference))) return split;
   const whole = await splitInTurn(script, { ...context, split: "parts_only" });

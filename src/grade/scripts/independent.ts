@@ -20,6 +20,10 @@ const STATELESS_MODULE =
   /^(?:math|cmath|typing|collections|itertools|functools|operator|copy|string|re|json|heapq|bisect|fractions|statistics|numpy|random|pytest|unittest|(?:node:)?assert(?:\/strict)?)$/;
 const STATEFUL_WORD =
   /\b(?:open|input|os|sys|time|process|mock|patch|fixture|skip\w*|Skip\w*|xfail|global|nonlocal|set[uU]p\w*|tear[dD]own\w*|load_tests)\b/;
+/** Words of a test that is about state. No reference can show that such a test would miss a solution that keeps some. */
+const TESTS_STATE = /(?<![a-z])(?:fresh|shared?|leaks?|mutable|independent|stateless|persists?|accumulates?)(?![a-z])/;
+const STORING_VERB =
+  /^(?:(?:get_?)?[nN]ext_?(?:[iI]d|[vV]alue|[tT]icket)|counter$|increment$|register|record|push|put|append|add_?[iI]tem|deposit|toggle)/;
 const PRINTS = /^(?:print|console\.log)\(/;
 const LITERAL_MAKERS = ["set", "frozenset", "list", "tuple", "dict", "float"];
 
@@ -40,10 +44,14 @@ function repeatsItself(asserts: CallTest[]): boolean {
   return asserts.length > 1 && answers.size === 1;
 }
 
-function showsState({ root, names, module, tests }: Outline, entries: string[], literals: CallTest[]): boolean {
+function showsState({ root, names, module, steps, tests }: Outline, entries: string[], literals: CallTest[]): boolean {
   const [entryPoint = ""] = entries;
   if ([...names.solution].some((name) => !entries.includes(name) && name !== "Solution")) return true;
   if ([entryPoint, ...LITERAL_MAKERS].some((name) => names.bound.has(name) || names.imported.has(name))) return true;
+  // As in `assert max(1, 2) == 1`, where the solution may be asked for a function with a builtin's name.
+  if (steps.some(({ node, role }) => role === "idle" && node.type === "assert_statement" && /\w\(/.test(node.text)))
+    return true;
+  if (tests.some(({ name }) => TESTS_STATE.test(name))) return true;
   const nodes = descendants(root, (node) => !isImport(node));
   if (nodes.some(({ type, text }) => /^(?:\w*identifier|global|nonlocal)$/.test(type) && STATEFUL_WORD.test(text)))
     return true;
@@ -67,13 +75,15 @@ function showsState({ root, names, module, tests }: Outline, entries: string[], 
 }
 
 /** Whether a step may change what the solution sees, other than by calling it. */
-function hasEffect({ node, role }: Step, { names }: Outline): boolean {
+function hasEffect({ node, role }: Step, { names, module }: Outline): boolean {
   if (role === "idle") return false;
   if (names.mentions(node).includes("random") || /\bseed\(/.test(node.text)) return true;
+  if (role !== "setup" || PRINTS.test(node.text) || node.text.startsWith("METADATA")) return false;
+  // The solution can read a variable of the module, but not one of a function.
   const inner = unwrap(node) as Node;
   const assignsVariable =
     /_declaration$/.test(inner.type) || (inner.type === "assignment" && bindingsOf(inner).length > 0);
-  return role === "setup" && !assignsVariable && !PRINTS.test(node.text);
+  return !assignsVariable || module.includes(node);
 }
 
 /** An assert as a script of its own, after the imports and functions that it needs. One that needs more has none. */
@@ -116,7 +126,10 @@ function plainBody({ name, node }: RunnerTest): Node[] | undefined {
 }
 
 /** The asserts of a script that can stand alone: as call tests where they compare a call on literals with a literal. */
-export function independentTests(outline: Outline, { language, entryPoint, split }: ScriptContext): Independent {
+export function independentTests(
+  outline: Outline,
+  { language, entryPoint, split, isChecked }: ScriptContext,
+): Independent {
   const found: Independent = { tests: [], taken: [], leavesSome: true };
   if (!entryPoint || split === "parts_only") return found;
   const { steps, tests } = outline;
@@ -130,6 +143,7 @@ export function independentTests(outline: Outline, { language, entryPoint, split
       calls.set(node, literal.test);
   }
   if (showsState(outline, entries, [...calls.values()])) return found;
+  if (!isChecked && calls.size > 1 && STORING_VERB.test(entryPoint)) return found;
   if (split === "no_calls") calls.clear();
 
   function take(node: Node, test: CallTest | ScriptTest | undefined): boolean {

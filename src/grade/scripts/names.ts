@@ -10,6 +10,8 @@ export interface ScriptContext {
   language: Language;
   entryPoint?: string;
   prompt?: string;
+  /** A reference will be run on the pieces, so a mere hint of state need not keep a script whole. */
+  isChecked?: boolean;
   /** `no_calls` is for a checker, which would judge a call test but not the assert that it came from. `parts_only` keeps every assert in its script. */
   split?: "no_calls" | "parts_only";
 }
@@ -100,7 +102,7 @@ export class Names {
     const imports = descendants(root).filter(isImport);
     for (const node of imports) {
       for (const name of descendants(node).flatMap(bindingsOf)) {
-        if (importsSolution(node)) this.solution.add(name);
+        if (importsSolution(node) || name === "solution") this.solution.add(name);
         else this.imported.set(name, node);
       }
     }

@@ -29,6 +29,11 @@ function unreadScript(script: string): Split {
   return { tests: [{ script: forgot ? `${script}\ncheck(candidate)` : script }], used: new Set(), unread: true };
 }
 
+function isOnlySetUp({ names, steps, tests }: Outline): boolean {
+  const hasChecks = steps.some(({ role }) => role === "check") || tests.some(({ counts }) => counts);
+  return !hasChecks && steps.some(({ node, role }) => role === "setup" && names.involvesSolution(node));
+}
+
 /** Whether running the script could tell one solution from another. */
 function testsAnything({ root, names, steps, tests }: Outline): boolean {
   if (!names.involvesSolution(root)) return false;
@@ -77,6 +82,7 @@ export async function splitScript(given: string, context: ScriptContext): Promis
   if (!leavesSome) return { tests, used };
   const rest = withoutStatements(script, taken, isPython(context.language));
   const remainder = await read(rest, context);
-  if (!remainder) return { tests: asParts(script, outline, context), used };
+  // Set-up is no test by itself, but a solution that raises in it must still fail.
+  if (!remainder || isOnlySetUp(remainder)) return { tests: asParts(script, outline, context), used };
   return { tests: [...tests, ...asParts(rest, remainder, context)], used };
 }

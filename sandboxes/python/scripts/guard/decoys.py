@@ -8,7 +8,9 @@ from _random import Random
 from collections.abc import Callable
 from typing import Any
 
-from .. import __builtins__  # noqa: F401
+from .. import BUILTINS
+
+globals()["__builtins__"] = BUILTINS
 
 Ask = Callable[[Any], Any]
 

@@ -7,15 +7,17 @@ attributes that lead on from there are guarded instead. An audit hook refuses th
 from __future__ import annotations
 
 import gc
-import os
 import sys
 from collections.abc import Callable
+from os import PathLike, fspath
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
-from .. import __builtins__  # noqa: F401
+from .. import BUILTINS
 from . import owners, refuse
 from .owners import LIBRARY, RUNNER, SCRIPT, SOLUTION, get_frame
+
+globals()["__builtins__"] = BUILTINS
 
 _LIBRARY_FOLDERS = (*(f"{path}/" for path in sys.path[1:] if path), "<frozen ")
 _REACHING_MODULES = ("ctypes", "bdb", "pdb", "trace", "profile", "cProfile")
@@ -66,7 +68,8 @@ def _visible_subclasses(kind: type) -> list[type]:
     found: list[type] = subclasses(kind)
     if not owners.is_armed():
         return found
-    hidden = ("python",) if _is_trusted(get_frame().f_back, "__subclasses__") else ("python", "__main__")
+    is_open = vars(kind).get("__module__") == "solution" or _is_trusted(get_frame().f_back, "__subclasses__")
+    hidden = ("python",) if is_open else ("python", "__main__")
     return [it for it in found if str(vars(it).get("__module__")).partition(".")[0] not in hidden]
 
 
@@ -110,8 +113,10 @@ def _directly(deed: str, word: str) -> Callable[[FrameType, tuple[Any, ...]], No
 
 
 def _on_path(_: FrameType, args: tuple[Any, ...]) -> None:
-    path = args[0]
-    if isinstance(path, (str, bytes)) and os.fsdecode(path).endswith("/mem") and "proc" in os.fsdecode(path):
+    """Only the last name of a path is sure, since the rest may be a link or an open folder."""
+    path = fspath(args[0]) if isinstance(args[0], (str, bytes, PathLike)) else ""
+    text = bytes.decode(path, "latin-1") if isinstance(path, bytes) else str.__str__(path)
+    if text.rpartition("/")[2] == "mem" and "mem" not in owners.script_words:
         refuse("opened its process's memory")
 
 

@@ -9,15 +9,19 @@ from operator import is_
 from types import ModuleType
 from typing import Any
 
-from .. import __builtins__  # noqa: F401
+from .. import BUILTINS
 from . import refuse
 from .reach import Reach
+
+globals()["__builtins__"] = BUILTINS
 
 # All of these is watched. Of any other module, only what the script names is.
 _FRAMEWORKS = """unittest unittest.case unittest.suite unittest.result unittest.loader unittest.runner unittest.main
     unittest.async_case unittest.mock contextlib doctest pytest _pytest.python_api _pytest.raises _pytest.recwarn
     _pytest.runner _pytest.python _pytest.reports _pytest.outcomes _pytest.skipping _pytest.unittest _pytest.capture
     _pytest.main pluggy._callers pluggy._hooks pluggy._manager math""".split()
+# The same, for a script that names the package.
+_COMPARING = "json json.encoder json.decoder collections copy fractions operator statistics".split()
 # Programs and libraries replace these for their own use, as one that freezes time does the clocks.
 _FREE = frozenset("print input open time date datetime monotonic perf_counter showwarning displayhook startdir".split())
 # Adding one of these changes a module or a class as much as replacing a member does.
@@ -51,7 +55,7 @@ class Judges:
 
     def __init__(self, reach: Reach, imports: set[str], words: set[str], patched: set[str]) -> None:
         self._stored = None if reach.is_reflective else reach.stored
-        self._free = _FREE | patched
+        self._free, self._words = _FREE | patched, words
         self._tables: list[Any] = []
         self._names: list[str] = []
         self._values: list[Any] = []
@@ -61,7 +65,7 @@ class Judges:
                 __import__(name)
             except Exception:  # The script meets the same error.
                 continue
-        for name in ("builtins", *_FRAMEWORKS):
+        for name in ("builtins", *_FRAMEWORKS, *(it for it in _COMPARING if it.partition(".")[0] in words)):
             if name in sys.modules:
                 self._add(_watched(sys.modules[name], None, self._stored))
         named = [name for name in {*imports, *words, "os.path"} if name in sys.modules and name[0] != "_"]
@@ -71,7 +75,10 @@ class Judges:
             self._add(_watched(sys.modules[name], words, self._stored))
 
     def add_class(self, kind: type) -> None:
+        """For a class that both use. A member added to it could hide an attribute of all its objects."""
         self._add(_members(kind, self._stored))
+        named = self._words if self._stored is None else self._words & self._stored
+        self._add((vars(kind), name) for name in named if not name.startswith("__") and name not in vars(kind))
 
     def _add(self, places: Iterable[tuple[Any, str]]) -> None:
         for table, name in places:

@@ -6,7 +6,9 @@ import sys
 from types import CodeType, FrameType, FunctionType, ModuleType, TracebackType
 from typing import Any
 
-from .. import __builtins__  # noqa: F401
+from .. import BUILTINS
+
+globals()["__builtins__"] = BUILTINS
 
 SOLUTION, SCRIPT, RUNNER, LIBRARY = "solution", "script", "runner", "library"
 

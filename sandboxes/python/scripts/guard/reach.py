@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from ...program import Program
-from .. import __builtins__  # noqa: F401
+from .. import BUILTINS
+
+globals()["__builtins__"] = BUILTINS
 
 _TEST_LIBRARIES = frozenset({"unittest", "pytest", "doctest"})
 # Ways to a new type, to an object that wraps another, or to the end of an iteration.

@@ -13,24 +13,32 @@ from gc import get_referents
 from types import FunctionType, MethodDescriptorType, WrapperDescriptorType
 from typing import Any
 
-from .. import __builtins__  # noqa: F401
+from .. import BUILTINS
 from . import decoys, hiding, owners, refuse
 from .owners import SOLUTION, address
+
+globals()["__builtins__"] = BUILTINS
 
 _SCALARS = frozenset(map(address, (int, float, complex, str, bytes, bool, type(None))))
 _CONTAINERS = frozenset(map(address, (list, tuple, dict, set, frozenset, deque)))
 _HEAP_TYPE = 1 << 9
-_EVERY_TIME, _THEN_ONE_IN = 256, 64
+_EVERY_TIME, _THEN_ONE_IN = 512, 256
+# In items looked at. A script that compares large values over and over would otherwise run many times slower.
+_FIRST_CREDIT, _CREDIT_A_COMPARISON, _COST_OF_AN_OBJECT = 4_000_000, 4, 200
 _type_field = {name: vars(type)[name].__get__ for name in ("__mro__", "__dict__", "__flags__", "__name__")}
 
 # The `ANY` and `approx` objects that the script made for itself.
 _own_doubles: dict[int, Any] = {}
 _checks_doubles = _is_questioning = False
+_credit = _FIRST_CREDIT
+# The types of the values that have been compared.
+_met: dict[int, type] = {}
 
 
-def watch_doubles(wanted: bool) -> None:
-    global _checks_doubles
-    _checks_doubles = wanted
+def start_script(checks_doubles: bool) -> None:
+    global _checks_doubles, _credit
+    _checks_doubles, _credit = checks_doubles, _FIRST_CREDIT
+    _met.clear()
 
 
 def own_double(value: Any) -> Any:
@@ -42,17 +50,22 @@ def own_double(value: Any) -> Any:
 
 def _questioned(kind: type, name: str, method: Any) -> Callable[..., Any]:
     bind = getattr(type(method), "__get__", lambda unbound, *_: unbound)
-    title, uses = _type_field["__name__"](kind), 0
+    title, uses, questions = _type_field["__name__"](kind), 0, 0
 
     def operator(self: Any, *args: Any, **kwargs: Any) -> Any:
         global _is_questioning
-        nonlocal uses
-        ask, caller = bind(method, self, type(self)), owners.get_frame().f_back
-        if _is_questioning or len(args) != 1 or kwargs or not caller or owners.of_frame(caller) == SOLUTION:
+        nonlocal uses, questions
+        ask = bind(method, self, type(self))
+        if _is_questioning or len(args) != 1 or kwargs:
             return ask(*args, **kwargs)
         uses += 1
-        if uses > _EVERY_TIME and uses % _THEN_ONE_IN:
+        if questions > _EVERY_TIME and uses % _THEN_ONE_IN:
             return ask(*args)
+        # The solution's own comparisons must not use up the questions.
+        caller = owners.get_frame().f_back
+        if not caller or owners.of_frame(caller) == SOLUTION:
+            return ask(*args)
+        questions += 1
         _is_questioning = True
         try:
             answer, is_wild = decoys.question(self, name, ask, args[0], title in owners.script_words)
@@ -116,9 +129,15 @@ def _in_arrays(items: list[Any]) -> list[Any]:
 
 
 def vet(value: Any) -> Any:
-    """Returns the value, once all that is in it has been looked at."""
-    if address(type(value)) in _SCALARS:
+    """Returns the value, once all that is in it has been looked at. Without credit, only a new type is."""
+    global _credit
+    kind = address(type(value))
+    if kind in _SCALARS:
         return value
+    _credit += _CREDIT_A_COMPARISON
+    if _credit < 0 and kind in _met:
+        return value
+    _met[kind] = type(value)
     layer, visited = [value], set()
     while not _SCALARS.issuperset(map(address, map(type, layer))):
         holders = []
@@ -126,10 +145,24 @@ def vet(value: Any) -> Any:
             kind = address(type(item))
             if kind not in _SCALARS and address(item) not in visited:
                 visited.add(address(item))
+                _credit -= 10 if kind in _CONTAINERS else _COST_OF_AN_OBJECT
                 if kind in _CONTAINERS or _arm(item):
                     holders.append(item)
         layer = get_referents(*holders) + _in_arrays(holders)
+        _credit -= len(layer) + _COST_OF_AN_OBJECT // 4
     return value
+
+
+def vet_mock(mock: Any) -> Any:
+    """For what `assert_called_with` and the like are called on. The solution may have had the mock in its hands."""
+    library = sys.modules.get("unittest.mock")
+    if library and "mock" in owners.script_words:
+        is_real = issubclass(type(mock), library.NonCallableMock)
+        if is_real and any(name.startswith("assert") for name in {*vars(mock), *vars(type(mock))}):
+            refuse("replaced an assertion of a mock")
+        if not is_real and type(mock).__module__ == "solution":
+            refuse("replaced a mock")
+    return vet(mock)
 
 
 def vet_searched(container: Any) -> Any:
