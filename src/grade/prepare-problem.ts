@@ -6,6 +6,7 @@ import type { Language } from "../domain/program.js";
 import type { Test } from "../domain/test.js";
 import type { Sandbox } from "../sandbox/run.js";
 import { checkedSplit } from "./scripts/check-split.js";
+import { TESTED_BUILTIN } from "./scripts/runtime-names.js";
 import { splitInTurn } from "./scripts/split-in-turn.js";
 import type { ScriptContext, Split } from "./scripts/split-script.js";
 import { compareFromStatement } from "./statement-compare.js";
@@ -13,10 +14,6 @@ import { parses } from "./syntax-tree.js";
 
 const MB = 1024 * 1024;
 const JAVASCRIPT_SIGN = /\bconsole\.assert\(|===|\bassert\.\w+\(|\brequire\(|\bthrow new |^(?:const|let) |\)\.to[A-Z]/m;
-
-/** Where asserts name nothing else, the exercise is to write this function again. */
-const TESTED_BUILTIN =
-  /\bassert +(sum|max|min|abs|pow|round|sorted|reversed|filter|map|format|divmod|bin|hex|any|all)\(/;
 
 function bytesOf(test: Test): number {
   if ("input" in test) return Buffer.byteLength(test.input) + Buffer.byteLength(test.output);

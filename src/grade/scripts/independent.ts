@@ -5,6 +5,7 @@ import { bindingsOf, importsSolution, isImport, type ScriptContext } from "./nam
 import { bodyOf, callOf, decoratorsOf, definitionOf, nameOf, parametersOf, unwrap } from "./nodes.js";
 import type { Outline, Step } from "./outline.js";
 import { isTestFunction, type RunnerTest } from "./runner-tests.js";
+import { TESTED_BUILTIN } from "./runtime-names.js";
 
 // An assert leaves its script only if nothing in the script hints at state that it could share with the others.
 
@@ -48,8 +49,7 @@ function showsState({ root, names, module, steps, tests }: Outline, entries: str
   const [entryPoint = ""] = entries;
   if ([...names.solution].some((name) => !entries.includes(name) && name !== "Solution")) return true;
   if ([entryPoint, ...LITERAL_MAKERS].some((name) => names.bound.has(name) || names.imported.has(name))) return true;
-  // As in `assert max(1, 2) == 1`, where the solution may be asked for a function with a builtin's name.
-  if (steps.some(({ node, role }) => role === "idle" && node.type === "assert_statement" && /\w\(/.test(node.text)))
+  if (steps.some(({ node, role }) => role === "idle" && !definitionOf(node) && TESTED_BUILTIN.test(node.text)))
     return true;
   if (tests.some(({ name }) => TESTS_STATE.test(name))) return true;
   const nodes = descendants(root, (node) => !isImport(node));

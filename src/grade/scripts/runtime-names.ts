@@ -23,3 +23,7 @@ export const RUNTIME_NAMES: Partial<Record<Language, Set<string>>> = {
   python: new Set(PYTHON.split(/\s+/)),
   javascript: new Set(JAVASCRIPT.split(/\s+/)),
 };
+
+/** An assert on one of the builtins that exercises ask to have written again. */
+export const TESTED_BUILTIN =
+  /\bassert +(sum|max|min|abs|pow|round|sorted|reversed|filter|map|format|divmod|bin|hex|any|all)\(/;
