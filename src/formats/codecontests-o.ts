@@ -5,12 +5,12 @@ import type { Format } from "./format.js";
 
 const cornerCase = z.object({ input: z.object({ stdin: z.string() }), output: z.object({ stdout: z.string() }) });
 
-// `generator` and `commands` stay in `extra`: the generator takes options of its own, where ours take a seed.
 const columns = z.object({
   name: idColumn.optional(),
   description: z.string(),
   corner_cases: jsonColumn(z.array(cornerCase)),
   checker: z.string().optional(),
+  generator: z.string().optional(),
 });
 
 export const codecontestsO: Format = {
@@ -18,9 +18,9 @@ export const codecontestsO: Format = {
   reader: columnReader(
     columns,
     (row) => hasColumns(row, "description", "corner_cases"),
-    ({ name, description, corner_cases, checker }, context) => {
+    ({ name, description, corner_cases, ...programs }, context, { commands }) => {
       const tests = corner_cases.map(({ input, output }) => ({ input: input.stdin, output: output.stdout }));
-      return withTestlibPrograms({ id: name, statement: description, tests }, { checker }, context);
+      return withTestlibPrograms({ id: name, statement: description, tests }, programs, commands, context);
     },
   ),
 };

@@ -1,13 +1,15 @@
 import { z } from "zod";
 import type { Solution } from "../domain/program.js";
+import type { Value } from "../domain/value.js";
 import { columnReader, hasColumns, idColumn, numberColumn, solutionIn } from "./columns.js";
 import type { Draft, Format, ReadContext } from "./format.js";
 import { limitsWithin } from "./source-limits.js";
 import { lacksTestlib } from "./testlib.js";
 
+const MAX_COMMANDS = 1000;
+
 const submissions = z.array(z.object({ code: z.string(), language: z.string() })).default([]);
 
-// `generator` stays in `extra`: it takes options of its own, where ours take a seed.
 const columns = z.object({
   id: idColumn.optional(),
   description: z.string(),
@@ -16,19 +18,30 @@ const columns = z.object({
   incorrect_submissions: submissions,
   validator: z.string().optional(),
   checker: z.string().optional(),
+  generator: z.string().optional(),
   time_limit: numberColumn.optional(),
   memory_limit: numberColumn.optional(),
 });
 
-/** The draft with a row's C++ checker and validator. One that lacks `testlib.h` cannot run, and goes to `extra`. */
+/** A generator's options, from lines such as `./gen -n 10`. */
+function commandsIn(given: Value | undefined): string[] {
+  const lines = [given].flat().flatMap((text) => (typeof text === "string" ? text.split("\n") : []));
+  const options = lines.flatMap((line) => /^\s*(?:\.\/)?gen\w*(?: +([^#>]{0,999}))?/.exec(line)?.[1]?.trim() ?? []);
+  return [...new Set(options)].slice(0, MAX_COMMANDS);
+}
+
+/** The draft with a row's C++ programs. One that lacks `testlib.h` cannot run, and goes to `extra`. */
 export function withTestlibPrograms(
   given: Draft,
-  codes: { checker?: string; validator?: string },
+  codes: { checker?: string; validator?: string; generator?: string },
+  commandLines: Value | undefined,
   context: ReadContext,
 ): Draft {
   const draft = { ...given };
-  for (const role of ["checker", "validator"] as const) {
-    const program = { language: "cpp", code: codes[role] ?? "" } as const;
+  const commands = commandsIn(commandLines);
+  for (const role of ["checker", "validator", "generator"] as const) {
+    const options = role === "generator" && commands.length > 0 && { commands };
+    const program = { language: "cpp", code: codes[role] ?? "", ...options } as const;
     if (!program.code.trim()) continue;
     if (context.testlib || !lacksTestlib(program)) draft[role] = program;
     else {
@@ -44,7 +57,7 @@ export const codecontestsPlus: Format = {
   reader: columnReader(
     columns,
     (row) => hasColumns(row, "description") && ("test_cases" in row || "correct_submissions" in row),
-    (row, context) => {
+    (row, context, { generator_cmd }) => {
       const labelled = (given: z.infer<typeof submissions>, label: Solution["label"]): Solution[] =>
         given.flatMap(({ language, code }) => solutionIn(language, code, label, context));
       const draft: Draft = {
@@ -54,7 +67,7 @@ export const codecontestsPlus: Format = {
         solutions: [...labelled(row.correct_submissions, "correct"), ...labelled(row.incorrect_submissions, "wrong")],
         ...limitsWithin(row.time_limit, row.memory_limit, context),
       };
-      return withTestlibPrograms(draft, row, context);
+      return withTestlibPrograms(draft, row, generator_cmd, context);
     },
   ),
 };

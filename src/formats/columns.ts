@@ -4,6 +4,7 @@ import { messageOf } from "../domain/errors.js";
 import { type ParseOptions, parseJson } from "../domain/json.js";
 import { languageNamed } from "../domain/languages/index.js";
 import type { Solution } from "../domain/program.js";
+import { valueSchema } from "../domain/test.js";
 import { toNumber, type Value, view } from "../domain/value.js";
 import { invalid, type Row, type SourceRow } from "./containers/row.js";
 import type { Draft, ReadContext, Reader } from "./format.js";
@@ -57,12 +58,15 @@ export function jsonColumn<Schema extends z.ZodType>(schema: Schema, options = F
   }, schema) as z.ZodType<z.output<Schema>>;
 }
 
+/** Rows that passed through two tools are often JSON of JSON. */
+export const packedValue = jsonColumn(jsonColumn(valueSchema));
+
 /** A column's value, or by a path such as `meta.tags` a field inside one, which may be JSON text. */
 export function columnAt(row: Row, path: string): Value | undefined {
   if (Object.hasOwn(row, path)) return row[path];
   const [, name = "", rest] = /^([^.]+)\.(.+)$/s.exec(path) ?? [];
   if (!rest || !Object.hasOwn(row, name)) return undefined;
-  const inner = fieldsOf((jsonColumn(z.any()).safeParse(row[name]).data as Value) ?? null);
+  const inner = fieldsOf(packedValue.safeParse(row[name]).data ?? null);
   return inner && columnAt(inner, rest);
 }
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { valueSchema } from "../domain/test.js";
-import { columnReader, fieldsOf, idColumn, jsonColumn } from "./columns.js";
+import { columnAt, columnReader, idColumn } from "./columns.js";
 import type { Format } from "./format.js";
 import { solutionsColumn, solutionsIn, suiteIn } from "./given-tests.js";
 import { starterIn } from "./starter-code.js";
@@ -21,7 +21,7 @@ export const deepcoder: Format = {
     columns,
     (row) => typeof row.problem === "string" && "tests" in row && !OUR_COLUMNS.some((name) => name in row),
     async ({ id, problem, tests, solutions, starter_code }, context, row) => {
-      const name = fieldsOf(jsonColumn(valueSchema).safeParse(row.metadata).data ?? null)?.func_name;
+      const name = columnAt(row, "metadata.func_name");
       const task = {
         statement: problem,
         entryPoint: typeof name === "string" && name ? name : undefined,

@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { checkShape } from "../domain/check-shape.js";
+import { describeIssue } from "../domain/check-shape.js";
 import { isStdio } from "../domain/problem.js";
 import type { Solution } from "../domain/program.js";
-import { testSchema, valueSchema } from "../domain/test.js";
+import { testSchema } from "../domain/test.js";
 import type { Value } from "../domain/value.js";
 import { extractCode } from "../grade/extract-code.js";
-import { fieldsOf, jsonColumn, solutionIn } from "./columns.js";
-import type { Row } from "./containers/row.js";
+import { fieldsOf, jsonColumn, packedValue, solutionIn } from "./columns.js";
+import { invalid, type Row } from "./containers/row.js";
 import { definedNames } from "./entry-point.js";
 import type { Draft, ReadContext } from "./format.js";
 import { problemFromGroundTruth } from "./ground-truth.js";
@@ -27,6 +27,14 @@ export interface Task {
 
 const INPUT_NAMES = ["input", "stdin", "in"];
 const OUTPUT_NAMES = ["output", "stdout", "out", "expected", "expected_output", "answer"];
+
+const ourTests = z.array(testSchema);
+
+function checkColumn<Shape>(schema: z.ZodType<Shape>, value: Value, field: string): Shape {
+  const result = schema.safeParse(value);
+  if (!result.success) throw invalid(`${field}: ${describeIssue(result.error)}`);
+  return result.data;
+}
 
 function isScript(value: Value): value is string {
   return typeof value === "string" && !/^\s*[[{"]/.test(value) && /\b(?:assert\w*|expect)\b/.test(value);
@@ -56,8 +64,7 @@ function sidesOf(item: Value): { input: Value; output: Value } | undefined {
 async function testsIn(given: Value, field: string, task: Task): Promise<Draft> {
   const { statement, starter, reference, entryPoint = methodIn(starter) } = task;
   if (isScript(given)) return assertTests([checkScript(given, entryPoint ?? "candidate")], reference ?? starter);
-  const column = z.object({ [field]: jsonColumn(jsonColumn(valueSchema)) });
-  const value = checkShape(column, { [field]: await fromPythonDict(given, field) })[field] as Value;
+  const value = checkColumn(packedValue, await fromPythonDict(given, field), field);
   if (!Array.isArray(value)) {
     const sides = sidesOf(value);
     const fields = sides ? { inputs: sides.input, outputs: sides.output, ...fieldsOf(value) } : fieldsOf(value);
@@ -68,7 +75,7 @@ async function testsIn(given: Value, field: string, task: Task): Promise<Draft> 
     );
   }
   if (value.some(isOurTest)) {
-    return { tests: checkShape(z.object({ [field]: z.array(testSchema) }), { [field]: value })[field] ?? [] };
+    return { tests: checkColumn(ourTests, value, field) };
   }
   if (value.every((item) => typeof item === "string")) return assertTests(value, reference ?? starter);
   const areCalls = entryPoint && !/^stdin/.test(String(fieldsOf(value[0] ?? null)?.testtype));

@@ -7,7 +7,7 @@ import { type InlineProblem, inlineProblemSchema } from "../domain/problem.js";
 import { valueSchema } from "../domain/test.js";
 import type { Value } from "../domain/value.js";
 import { compareFromStatement } from "../grade/statement-compare.js";
-import { fieldsOf, jsonColumn, numberColumn } from "./columns.js";
+import { fieldsOf, jsonColumn, numberColumn, packedValue } from "./columns.js";
 import { invalid, type Row } from "./containers/row.js";
 import { definedNames } from "./entry-point.js";
 import type { Draft } from "./format.js";
@@ -42,6 +42,10 @@ const settingsSchema = z.object({
   memory_limit_mb: inlineProblemSchema.shape.memory_limit_mb,
 });
 
+// Built once, since zod compiles a schema on its first use.
+const casesSchema = z.array(caseSchema);
+const marksSchema = z.object({ public: z.array(numberColumn).default([]) });
+
 function languageOf({ language: name }: Row): Language | undefined {
   if (typeof name !== "string" || !name.trim()) return undefined;
   const language = languageNamed(name);
@@ -61,7 +65,7 @@ function callSuite(entryPoint: string, pairs: Pair[], row: Row): Draft {
 
 function fromCases(given: Value[], row: Row = {}): Draft {
   if (given.every((item) => typeof item === "string")) return assertTests(given);
-  const cases = checkShape(z.array(caseSchema), given);
+  const cases = checkShape(casesSchema, given);
   const [first] = cases;
   if (first?.type === "assert") return assertTests(cases.map(({ input }) => String(input)));
   const name = first?.fn_name || first?.metadata?.func_name || row.fn_name;
@@ -104,15 +108,14 @@ function draftOf(given: Value): Draft {
   if (typeof given === "string" && !/^\s*[[{"]/.test(given) && !isPickledText(given)) {
     throw invalid(`expected tests, found ${JSON.stringify(given.slice(0, 60))}`);
   }
-  // Rows that passed through two tools are often JSON of JSON.
-  const value = checkShape(jsonColumn(jsonColumn(valueSchema)), given);
+  const value = checkShape(packedValue, given);
   if (Array.isArray(value)) return fromCases(value);
   const row = fieldsOf(value);
   if (!row) throw invalid(`expected one of ${SHAPES}`);
   const draft = fromFields(row);
   const settings = checkShape(settingsSchema, "test_code" in row ? {} : row);
   const language = languageOf(row);
-  const shown = new Set(checkShape(z.object({ public: z.array(numberColumn).default([]) }), row).public);
+  const shown = new Set(checkShape(marksSchema, row).public);
   const tests = draft.tests.map((test, at) => (shown.has(at) ? { ...test, public: true } : test));
   return { ...draft, tests, ...settings, ...(!isPython(language) && { language }) };
 }

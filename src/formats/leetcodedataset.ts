@@ -21,12 +21,14 @@ const columns = z.object({
 const textColumns = z.object({
   query: z.string().optional(),
   starter_code: z.string().optional(),
-  meta: jsonColumn(z.object({ question_title: z.string().nullish(), lang_code: z.string().nullish() }).optional()),
+  meta: jsonColumn(
+    z.object({ question_title: z.string().nullish(), lang_code: z.string().nullish() }).optional(),
+  ).optional(),
 });
 
 /** Before version 0.3, `query` lacks the examples and constraints, and the whole statement is `meta.question_title`. */
 function textsOf(row: Row): { statement?: string; starter?: string } {
-  const { query, starter_code, meta } = textColumns.partial().safeParse(row).data ?? {};
+  const { query, starter_code, meta } = textColumns.safeParse(row).data ?? {};
   const title = meta?.question_title ?? "";
   return {
     statement: title.includes("\n") ? title : query,

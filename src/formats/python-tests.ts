@@ -2,7 +2,7 @@ import { isPython } from "../domain/languages/index.js";
 import { isStdio, type Problem } from "../domain/problem.js";
 import type { Solution } from "../domain/program.js";
 import { isOverlongInt, MAX_INT_DIGITS, pythonArguments, pythonLiteral } from "../domain/python-literal.js";
-import type { Allowance, CallTest } from "../domain/test.js";
+import type { Allowance, CallTest, Test } from "../domain/test.js";
 import { contains, float, toNumber, type Value, type View, view } from "../domain/value.js";
 import { DEFAULT_CALL_TOLERANCE } from "../grade/compare-values.js";
 import { definedName } from "../grade/definitions.js";
@@ -168,9 +168,14 @@ function scriptOf(given: string, entryPoint: string | undefined, callee: string 
   return head + script.replace(name, (found) => (found === "candidate" ? callee : found));
 }
 
-/** The parts of a script cannot run apart, so the script stands once for all of them. */
-export function writtenTests({ tests }: Problem): Problem["tests"] {
-  return [...new Map(tests.map((test) => ["script" in test && test.part ? test.script : test, test])).values()];
+/** The parts of a script cannot run apart, so it stands once for all of them, and is public only if they all are. */
+export function writtenTests({ tests }: Problem): Test[] {
+  const whole = new Map<Test | string, Test>();
+  for (const test of tests) {
+    const key = "script" in test && test.part ? test.script : test;
+    if (!whole.has(key) || !test.public) whole.set(key, test);
+  }
+  return [...whole.values()];
 }
 
 /** A piece of code for each test, which reaches the entry point as `callee`. It counts on the prompt's helpers. */

@@ -36,6 +36,8 @@ const columns = fields.extend({
   outputs: valueSchema.optional(),
 } satisfies Partial<Record<ColumnField, z.ZodType>>);
 
+const listColumn = jsonColumn(z.array(valueSchema));
+
 const ALIASES: Record<string, ColumnField> = { solution: "solutions", reference: "solutions", starter_code: "prompt" };
 
 /** The column of each field, from texts such as `statement=body`. */
@@ -84,7 +86,7 @@ export async function withFields(draft: Draft, row: Row, context: ReadContext): 
 function pairedTests({ inputs, outputs }: z.infer<typeof columns>): Value | undefined {
   if (inputs === undefined) return undefined;
   if (outputs === undefined) throw invalid("outputs: missing");
-  const list = (value: Value): Value => jsonColumn(z.array(valueSchema)).safeParse(value).data ?? [value];
+  const list = (value: Value): Value => listColumn.safeParse(value).data ?? [value];
   return { inputs: list(inputs), outputs: list(outputs) };
 }
 

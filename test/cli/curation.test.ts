@@ -151,6 +151,8 @@ describe("a dataset of many problems", () => {
   });
 });
 
+const SPEC = { params: [{ name: "n", type: "int" }], claims: [{ rule: "0 <= n <= 9" }] };
+
 test("flagged problems are written out, settled in bulk, and then exported", async () => {
   const statement = "Print 2n or its negative. If there are several answers, print any of them.";
   await upload("flags", [
@@ -164,7 +166,7 @@ test("flagged problems are written out, settled in bulk, and then exported", asy
   const [bad, good] = bare.review.solutions.map(({ id }) => id);
   const settled = [
     { ...several, checker: "def check(input, output, expected):\n    return abs(int(output)) == int(expected)\n" },
-    { ...bare, labels: { [bad]: "wrong", [good]: "correct" }, disable: [bare.review.tests[0].id] },
+    { ...bare, spec: SPEC, labels: { [bad]: "wrong", [good]: "correct" }, disable: [bare.review.tests[0].id] },
   ];
   expect((await post("/datasets/flags/settle", [settled[0], { ...bare, chekcer: "" }])).error.message).toMatch(
     /line 2: .*chekcer/,
@@ -177,6 +179,7 @@ test("flagged problems are written out, settled in bulk, and then exported", asy
   await post("/datasets/flags/settle", settled);
   expect(await exported("flags", "")).toBe(once);
   expect(parseLines(once)[1]).toMatchObject({
+    spec: SPEC,
     tests: { length: 3 },
     solutions: [{ label: "wrong" }, { label: "correct" }],
   });

@@ -135,6 +135,15 @@ test.each([
   expect(await Promise.all(verdicts)).toEqual([true, false, false]);
 });
 
+test("a testlib generator gets its row's command lines", async () => {
+  const row = {
+    ...SAMPLES["codecontests-o"].row,
+    generator: '#include "testlib.h"',
+    commands: ["./gen --n 5", "# large", "./gen --n 9 > 2"],
+  };
+  expect((await problemOf(row, { testlib: "//" })).generator.commands).toEqual(["--n 5", "--n 9"]);
+});
+
 test("EvolveCoder's filtered tests win", async () => {
   const { problem, remarks } = await readOne({
     question: "f",

@@ -41,7 +41,8 @@ function follows(text: string, from: number, [piece, ...rest]: string[], gap: Re
 
 const STDIO_GAP = /^\D* output(?: #)?(?: \d\d?)?(?: [a-z]+)?$/;
 const STDIO_LEAD = /^(?: #)?(?: \d\d?)?(?: [a-z]+)?$/;
-const CALL_GAP = /^(?: (?:output|returns?|should|must|will|be|is|gives|equals|expected|result|answer|the|and|#))*$/;
+const CALL_GAP =
+  /^(?: (?:output|returns?|should|must|will|be|is|gives|equals|expected|result|answer|the|and|set|sorted|#))*$/;
 
 /** Marks the tests that the statement shows as public. */
 export function markExamples(problem: Problem): Problem {

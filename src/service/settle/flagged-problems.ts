@@ -24,6 +24,8 @@ const NEEDS: Partial<Record<Flag["kind"], string[]>> = {
   generator_broken: ["generator"],
   no_inputs: ["spec", "generator"],
   disputed: ["labels", "spec", "validator", "checker"],
+  reference_suspect: ["labels", "solutions"],
+  test_breaks_spec: ["disable", "spec"],
   unread_guarantee: ["spec", "validator"],
 };
 
