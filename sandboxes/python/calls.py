@@ -20,6 +20,11 @@ class CallCases:
         self._may_reuse: bool = task.get("probe", {}).get("reuse", False)
         self._touches_streams = not program.bytecode.names.isdisjoint(STREAM_NAMES)
         self._reused: dict[str, Any] | None = None
+        self._adapter: Any = None
+        if task.get("probe", {}).get("objects"):
+            from .objects import Adapter
+
+            self._adapter = Adapter(self._entry_point)
 
     def run(self, case: list[Any]) -> Outcome:
         program, namespace = self._program, self._reused
@@ -33,7 +38,8 @@ class CallCases:
                 namespace = program.load()
                 self._consider_reuse(namespace)
             args, kwargs = case
-            result = find_entry_point(namespace, self._entry_point)(*args, **kwargs)
+            entry = find_entry_point(namespace, self._entry_point)
+            result = self._adapter.run(args[0], entry, namespace) if self._adapter else entry(*args, **kwargs)
             outcome: Outcome = {"status": "ok"}
             outcome["value"] = tag(result, outcome)
         except BaseException as error:

@@ -15,6 +15,7 @@ export const FIELD_TYPES = [
   "literal",
   "list",
   "map",
+  "tree",
   "record",
   "union",
 ] as const;
@@ -26,7 +27,7 @@ export const fieldSchema = z
     /** What rules call it. The items of a list take the list's name. */
     name: nameSchema.optional(),
     type: z.enum(FIELD_TYPES),
-    /** The items of a list, or the values of a map. */
+    /** The items of a list, or the values of a map or of a binary tree. */
     get of() {
       return fieldSchema.optional();
     },

@@ -87,6 +87,8 @@ export interface Probe {
   calls?: boolean;
   /** Let call cases share one loaded module where a solution's own code gives no sign of keeping state. */
   reuse?: boolean;
+  /** The one argument of each call is a task for sandboxes/python/objects.py. */
+  objects?: boolean;
 }
 
 export type Status =

@@ -9,6 +9,7 @@ import { type Spec, specSchema } from "../domain/spec.js";
 import { type Input, showInput } from "../domain/test.js";
 import { buildInputSpace, givenInputs } from "../evolve/build-input-space.js";
 import { doubtOf, MAX_DOUBT } from "../evolve/doubt.js";
+import { recastObjects } from "../evolve/objects/recast.js";
 import { openSearch } from "../evolve/open-search.js";
 import { checkSpec } from "../spec/compile-spec.js";
 import { readProblem } from "../store/problems.js";
@@ -40,8 +41,10 @@ async function seedsOf({ sandbox }: Service, problem: Problem): Promise<Input[]>
 
 /** With `draft`, shows what that spec would give, or throws an error that names its faulty field or the test it refuses. */
 export async function showSpec(service: Service, ref: ProblemRef, draft?: Spec): Promise<SpecView> {
-  const { problem } = await readProblem(service.store, ref);
-  const seeds = await seedsOf(service, problem);
+  const { problem: stored } = await readProblem(service.store, ref);
+  const recast = await recastObjects(stored, { sandbox: service.sandbox });
+  const problem = recast?.problem ?? stored;
+  const seeds = recast?.seeds ?? (await seedsOf(service, problem));
   if (draft) checkSpec(draft, seeds);
   const references = problem.solutions.filter(({ label }) => label === "correct");
   const space = await buildInputSpace(
@@ -58,7 +61,7 @@ export async function showSpec(service: Service, ref: ProblemRef, draft?: Spec):
     .filter(({ length }) => length <= MAX_SAMPLE_LENGTH);
   return {
     spec: space.spec,
-    stored: Boolean(problem.spec),
+    stored: Boolean(stored.spec),
     conflicts: space.conflicts,
     samples: samples.slice(0, MAX_SAMPLES),
   };

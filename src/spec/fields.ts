@@ -5,6 +5,7 @@ import { constant, type Expression, variable } from "./expression.js";
 import { type Format, type Loop, loop, type Node, type Part, type Variable, type Word, word } from "./model.js";
 import { parseFormula } from "./parse-rule.js";
 import { indicesOf } from "./show-rule.js";
+import { TREE_DEPTHS } from "./wire/trees.js";
 
 const MAX_DEPTH = 5;
 const DEFAULT_PLACES = 3;
@@ -14,7 +15,7 @@ const PATTERNS: Partial<Record<Field["type"], string>> = { int: String.raw`-?\d+
 export interface Shape extends Omit<Field, "of" | "key" | "fields" | "options"> {
   name: string;
   count?: Expression;
-  /** What it holds: a list's item; a map's key and value; a record's fields; a union's options, as in `tags`. */
+  /** What it holds: a list's item; a map's key and value; a tree's value and depth; a record's fields; a union's options, as in `tags`. */
   inner: Shape[];
   tags?: string[];
 }
@@ -92,6 +93,17 @@ export function layOut(params: Field[], stdin: boolean): LaidOut {
       ...(key ? [put(key, { ...within, path: `${path}.key`, name: `${name}.key`, level: 0 })] : []),
       put(of, { ...within, path: `${path}.of`, level: level + 1 }),
     ];
+    if (field.type === "tree") {
+      if (stdin) fail(path, "stdin has no tree; use a list of edges with graph(...)");
+      const depth = {
+        name: `${name}.depth`,
+        kind: "number",
+        loops: within.loops,
+        hidden: true,
+        options: TREE_DEPTHS,
+      } as const;
+      parts.push({ shape: { name: depth.name, type: "int", inner: [] }, nodes: [declare(path, depth)] });
+    }
     shape.inner = parts.map((part) => part.shape);
     node.body = parts.flatMap((part) => part.nodes);
     return [...head, node];
@@ -140,7 +152,8 @@ export function layOut(params: Field[], stdin: boolean): LaidOut {
     const renamed = field.name !== undefined && field.name !== inherited.name;
     const place = renamed ? { ...inherited, name: field.name as string, level: 0 } : inherited;
     const shape: Shape = { ...field, name: place.name, inner: [] };
-    if (field.type === "list" || field.type === "map") return { shape, nodes: list(field, place, shape) };
+    if (field.type === "list" || field.type === "map" || field.type === "tree")
+      return { shape, nodes: list(field, place, shape) };
     if (field.type === "record") return { shape, nodes: record(field, place, shape) };
     if (field.type === "union") return { shape, nodes: union(field, place, shape) };
     if (field.type === "none") return { shape, nodes: [] };

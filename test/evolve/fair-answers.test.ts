@@ -110,7 +110,9 @@ describe("how strictly the given tests compare", () => {
     const wanted = cases.map(([, , , same]) => same);
     expect(cases.map(([actual, expected, allow]) => sameLeniently(actual, expected, allow, {}))).toEqual(wanted);
     const tests = cases.map(([actual, expected, allow]) => ({ args: [actual], expected, allow }));
-    const checks = pythonTests({ tests, solutions: [] }, "f").map((code) => `print(bool(${code.replace("assert ", "")}))`);
+    const checks = pythonTests({ tests, solutions: [] }, "f").map(
+      (code) => `print(bool(${code.replace("assert ", "")}))`,
+    );
     const printed = execFileSync("python3", ["-c", ["f = lambda x: x", ...checks].join("\n")], { encoding: "utf8" });
     expect(
       printed

@@ -165,6 +165,8 @@ const SPECS = [
       ],
     ],
   ],
+  [[{ name: "t", type: "tree", of: int() }], ["distinct(t)", "sorted(t)"], [[2, 3, 4]]],
+  [[list("o", text())], ['one_of(o, "in", "out", "see")', 'stocked(o, "in", "out", "see")'], [["in", "out", "see"]]],
   [[A], ["parents(a)"], [[-1, 2, 1]]],
   [[int("n"), list("a", int(), { length: "n" })], ["1 <= n", "some(a[i] == 0)"], "2\n1 2\n", "2\n0 2\n"],
   [

@@ -51,11 +51,7 @@ const bare = (wire: Spec["wire"], params: Field[]): Spec => ({ version: 1, wire,
 
 function typedCalls(problem: Problem, calls: Value[][], parameters: Parameter[], given: Input[]): Typed {
   const text = problem.statement ?? problem.prompt ?? "";
-  const statement = callStatement(
-    text,
-    problem.entry_point ?? "",
-    parameters.map(({ name }) => name),
-  );
+  const statement = callStatement(text, problem.entry_point ?? "", parameters);
   const params = callFields(calls, parameters, (list) => columnsIn(statement, list));
   const model = compileSpec(bare(isStdio(problem) ? "lines" : "call", params), given);
   return { model, statement: withoutRowNames(statement, model), ...callFormat(model, statement) };
@@ -142,12 +138,17 @@ function specOf({ model, statement, format, implied }: Typed, problem: Problem, 
 }
 
 /** `given` are inputs that are known to be legal; there is at least one. */
-export async function readSpec(problem: Problem, references: Program[], given: Input[]): Promise<Spec> {
+export async function readSpec(
+  problem: Problem,
+  references: Program[],
+  given: Input[],
+  signature?: Parameter[],
+): Promise<Spec> {
   let typed: Typed | undefined;
   if (isStdio(problem)) typed = await typedStdin(problem, references, given);
   else {
     const prompt = problem.prompt ? [{ language: problem.language ?? "python", code: problem.prompt }] : [];
-    const parameters = await readParameters([...prompt, ...references], problem.entry_point ?? "");
+    const parameters = signature ?? (await readParameters([...prompt, ...references], problem.entry_point ?? ""));
     typed = typedCalls(
       problem,
       given.flatMap((one) => ("args" in one ? [one.args] : [])),

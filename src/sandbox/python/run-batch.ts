@@ -68,7 +68,7 @@ export function forkOf(request: RunRequest, { modules, task, lines, imports, kee
   const isProbed = probe?.fuel !== undefined || probe?.coverage || probe?.lines;
   return {
     module: modules[0] as string,
-    preload: isProbed ? [...modules, "python.probe"] : modules,
+    preload: [...modules, ...(isProbed ? ["python.probe"] : []), ...(probe?.objects ? ["python.objects"] : [])],
     optional: optionalImports(imports),
     // Each hash order takes a fork server, so there are only a few.
     hashSeed: seed === 0 ? 0 : 1 + (Math.abs(seed) % 3),

@@ -105,7 +105,7 @@ export function mendProperty(format: Format, rule: PropertyRule, values: Values,
   for (const scope of scopesOf(format, rule, values)) {
     const subject = subjectAt(format, rule, values, scope);
     if (!subject.items.length || holds(subject)) continue;
-    const order = arrange?.(subject.items);
+    const order = arrange?.(subject);
     // The options of a union leave holes in a column, and then its rows cannot move together.
     const rows = nestedAt(values, rule.names[0] as string, scope);
     if (

@@ -1,7 +1,7 @@
 /** Properties of the order of a list's items. */
 import type { Scalar } from "../model.js";
 import { compareScalars } from "../values.js";
-import { differentValues, type Property, refill } from "./property.js";
+import { differentValues, type Property, refill, type Subject } from "./property.js";
 
 const stepsOf = (items: Scalar[]): number[] =>
   items.slice(1).map((item, at) => compareScalars(item, items[at] as Scalar));
@@ -14,9 +14,23 @@ function ordered(usage: string, meaning: string, direction: 1 | -1): Property {
     takes: /^.$/,
     reads: "items",
     holds: ({ items }) => !stepsOf(items).includes(-direction),
-    arrange: (items) =>
+    arrange: ({ items }) =>
       [...items.keys()].sort((a, b) => direction * compareScalars(items[a] as Scalar, items[b] as Scalar)),
   };
+}
+
+/** The operations in an order in which each that needs an item waits until there is one. One that never gets an item gives way to a copy of the first. */
+function inStock({ items, args: [adds, takes, ...needing] }: Subject): number[] {
+  const order: number[] = [];
+  const waiting: number[] = [];
+  let [stock, next] = [0, 0];
+  for (const [at, item] of items.entries()) {
+    if (item === takes || needing.includes(item)) waiting.push(at);
+    else stock += Number(order.push(at) && item === adds);
+    for (; stock > 0 && next < waiting.length; next++)
+      stock -= Number(order.push(waiting[next] as number) && items[waiting[next] as number] === takes);
+  }
+  return next < waiting.length ? [...order, ...waiting.slice(next).map(() => order[0] ?? -1)] : order;
 }
 
 export const ORDER_PROPERTIES: Record<string, Property> = {
@@ -58,6 +72,16 @@ export const ORDER_PROPERTIES: Record<string, Property> = {
         ...sorted.filter((_, at) => !rising[at]).reverse(),
       ]);
     },
+  },
+  stocked: {
+    usage: 'stocked(operation, "push", "pop", "top")',
+    meaning:
+      "the first operation adds an item, the second takes one, and no listed one but the first meets an empty store",
+    columns: 1,
+    takes: /^tttt*$/,
+    reads: "values",
+    holds: (subject) => inStock(subject).every((from, at) => from === at),
+    arrange: (subject) => inStock(subject).map((from) => Math.max(0, from)),
   },
   palindrome: {
     usage: "palindrome(a)",

@@ -37,7 +37,7 @@ export interface Property {
   /** Changes the items in place, but not their number. It may fall short, since every input is checked afterwards. */
   mend?(subject: Mending): void;
   /** In place of `mend`: the order in which whole rows must stand. */
-  arrange?(items: Scalar[]): number[];
+  arrange?(subject: Subject): number[];
 }
 
 export function refill(items: Scalar[], from: readonly Scalar[]): void {

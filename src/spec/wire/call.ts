@@ -5,6 +5,7 @@ import type { LaidOut, Shape } from "../fields.js";
 import type { Path, Scalar, Values } from "../model.js";
 import { showDecimal } from "../show-rule.js";
 import { lookupIn, setValue, valueAt } from "../values.js";
+import { treeLevels, treeRows } from "./trees.js";
 import type { Wire } from "./wire.js";
 
 /** The option of a union that stands for an argument which the call leaves out. */
@@ -43,6 +44,10 @@ export function readArguments({ shapes, variables }: LaidOut, args: Value[]): Va
     if (value === undefined) return false;
     if (type === "given") return keep(name, path, JSON.stringify(value));
     if (type === "literal") return value === shape.text;
+    if (type === "tree") {
+      const rows = value === null ? [] : Array.isArray(value) ? treeRows(value) : undefined;
+      return rows !== undefined && readRows(shape, rows, path);
+    }
     const seen = view(value);
     const scale = 10 ** (variables.get(name)?.places ?? 0);
     switch (seen.kind) {
@@ -97,6 +102,7 @@ export function writeArguments({ shapes, variables }: LaidOut, values: Values): 
     const { name, type, inner, tags, on = "" } = shape;
     if (type === "union")
       return write(inner[Math.max(0, tags?.indexOf(String(valueAt(values, on, path))) ?? 0)] as Shape, path);
+    if (type === "tree") return treeLevels(rowsOf(shape, path, false));
     if (type === "map") return dict(rowsOf(shape, path, true) as [Value, Value][]);
     if (type === "list") {
       const items = rowsOf(shape, path, kindOf(shape).endsWith("set")).map(([item = null]) => item);

@@ -132,6 +132,39 @@ function fieldFor(values: Value[], place: Place): Field {
   return options.length === 1 ? (options[0]?.[1] as Field) : { type: "union", options: Object.fromEntries(options) };
 }
 
+/** Methods share a column where they name a parameter alike, so that one operation often meets what another left. */
+function operationsField(methods: Record<string, Parameter[]>, operations: Value[][], taken: Set<string>): Field {
+  const types = new Map<string, string>();
+  const options = Object.entries(methods).map(([method, parameters]): [string, Field] => {
+    const calls = operations.flatMap(([name, args]) => (name === method ? [args as Value[]] : []));
+    const fields = parameters.map(({ name }, at): Field => {
+      const field = fieldFor(
+        calls.flatMap((args) => args.slice(at, at + 1)),
+        { depth: 1 },
+      );
+      const shared = !taken.has(name) && !field.of && (types.get(name) ?? field.type) === field.type;
+      if (shared) types.set(name, field.type);
+      return { ...field, name: shared ? name : `${method}_${name}` };
+    });
+    return [method, { type: "record", fields }];
+  });
+  const union: Field = { type: "union", on: "operation", options: Object.fromEntries(options) };
+  return { type: "list", of: { type: "record", fields: [{ name: "operation", type: "text" }, union] } };
+}
+
+function objectField(parameter: Parameter | undefined, values: Value[], taken: Set<string>): Field | undefined {
+  if (parameter?.methods) return operationsField(parameter.methods, (values as Value[][][]).flat(), taken);
+  if (parameter?.nodes?.kind !== "tree") return undefined;
+  const tree: Field = {
+    type: "tree",
+    of: fieldFor(
+      ((values as unknown[]).flat(2) as Value[]).filter((value) => value !== null),
+      { depth: 1 },
+    ),
+  };
+  return parameter.nodes.many ? { type: "list", of: tree } : tree;
+}
+
 export function callFields(calls: Value[][], parameters: Parameter[], columnsOf: Columns): Field[] {
   const count = calls.reduce((most, args) => Math.max(most, args.length), 0);
   const names = Array.from({ length: count }, (_, at) => {
@@ -148,7 +181,9 @@ export function callFields(calls: Value[][], parameters: Parameter[], columnsOf:
   }
   return names.map((name, at) => {
     const values = calls.flatMap((args) => args.slice(at, at + 1));
-    const field = fieldFor(values, { hint: parameters[at]?.hint, depth: 0, columns: columnsOf(name)?.map(unused) });
+    const special = objectField(parameters[at], values, taken);
+    const field =
+      special ?? fieldFor(values, { hint: parameters[at]?.hint, depth: 0, columns: columnsOf(name)?.map(unused) });
     const optional: Field = { type: "union", options: { present: field, [ABSENT]: { type: "none" } } };
     return { name, ...(values.length < calls.length ? optional : field) };
   });

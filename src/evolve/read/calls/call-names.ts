@@ -35,7 +35,7 @@ function aliasesOf({ shapes, variables, lengths }: Model, statement: Statement):
     aliases
       .set(
         spelling,
-        leavesOf(shape).filter((leaf) => variables.has(leaf)),
+        leavesOf(shape).filter((leaf) => variables.has(leaf) && !variables.get(leaf)?.hidden),
       )
       .set(`len ${spelling}`, [shape.name]);
     const row = shape.type === "record" ? shape : shape.inner[0];
@@ -51,6 +51,8 @@ function aliasesOf({ shapes, variables, lengths }: Model, statement: Statement):
       if (field) aliases.set(aliases.has(base) ? `${base}_${letter}` : base, leavesOf(field));
     }
   }
+  for (const one of variables.values())
+    if (!one.hidden && !aliases.has(lettered(one.name))) aliases.set(lettered(one.name), [one.name]);
   // A docstring may shorten a name, or have one of its own for the only list.
   const lists = shapes.filter((shape) => lengths?.has(shape.name) || shape.type === "text");
   for (const [, sized, plain] of text.matchAll(/[≤<] (?:len\(([A-Za-z]+)|([A-Za-z]{3,}))/g)) {

@@ -1,13 +1,15 @@
 /** Finds the sentences of a function's statement or docstring that say what its parameters are. */
 import { escapeRegExp } from "../../../spec/wire/read-stdin.js";
 import { PROMISE, readStatement, type Sentence, type Statement } from "../statement/sections.js";
+import { aboutParameters } from "./object-sentences.js";
+import type { Parameter } from "./signature.js";
 
 const DIGIT_NAMES = ["Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"];
 const GIVEN =
   /\b(?:(?:are|'re|is) (?:also )?given|(?<=(?:[Ff]unction|that|which|_\w+|^\w+) )(?<!^It )(?:takes?(?: in)?|accepts?|receives?)|Input (?:to this function )?is)\b|^(?:Given|From an?|Take an?|You (?:get|have an?))\b/;
 /** Where a sentence turns from what is given to what is asked. */
 const TASK =
-  /(?:^|[,;.] ?| and | to )(?:it |then |please )?(?:you (?:have|need|are (?:asked|required)|must|should|will|can|want)|your (?:task|goal|job)|(?:return|find|determine|count|compute|calculate|check|write|implement|create|output|sort|remove|convert|apply|obtain|generate|select|insert|replace|perform|reverse|design|rearrange|partition|split|add|filter|print)s?\b)|, an? (?:[\w-]+ ){1,2}is\b/i;
+  /(?:^|[,;.] ?| and | to )(?:it |then |please )?(?:you (?:have|need|are (?:asked|required)|must|should|will|can|want)|your (?:task|goal|job)|(?:return|find|determine|count|compute|calculate|check|write|implement|create|output|sort|remove|convert|apply|obtain|generate|select|insert|replace|perform|reverse|design|rearrange|partition|split|add|filter|print)s?\b)|, an? (?:[\w-]+ ){1,2}is\b|, (?!and |or |where |which |each |with |both |such |all |of |in |an? |the |two |\w+(?:ing|ed) )[a-z]{3,} (?:the|all|an?|it|its|them|each|every)\b/i;
 /** Words of a rule of the game, a definition or a question, which say nothing of what is given. */
 const NOT_GIVEN =
   /\b(?:if|when|whether|you|we|your|return\w*|should|must|need|can|may|operations?|called|considered|defined|said|examples?|answer|result\w*|output|function|then|after|until)\b/i;
@@ -55,10 +57,13 @@ function givenPart(text: string, names: RegExp): string | undefined {
   return plain && (ABOUT_VALUES.test(text) || FACT.test(text) || names.test(text)) ? text : undefined;
 }
 
-export function callStatement(text: string, entryPoint: string, parameters: string[]): Statement {
+export function callStatement(text: string, entryPoint: string, signature: Parameter[]): Statement {
+  const parameters = signature.map(({ name }) => name);
+  const inner = signature.flatMap(({ methods = {} }) => Object.values(methods).flat()).map(({ name }) => name);
+  const prose = proseOf(text, entryPoint).replace(/^.+$/gm, (line) => aboutParameters(line, signature));
   const spelled = respelled(
-    proseOf(text, entryPoint),
-    parameters.map((name) => [name, lettered(name)]),
+    prose,
+    [...parameters, ...inner].map((name) => [name, lettered(name)]),
   )
     // A note of a function's statement is no example, and `a_i+1` there has lost its braces.
     .replace(/^(\s*)notes?:\s*/gim, "$1")

@@ -13,6 +13,10 @@ export interface Hint {
 export interface Parameter {
   name: string;
   hint?: Hint;
+  /** It takes a linked list or a binary tree, or with `many` a list of them. */
+  nodes?: { kind: "linked" | "tree"; many: boolean };
+  /** It lists the operations on an object, each as a method's name and arguments. */
+  methods?: Record<string, Parameter[]>;
 }
 
 const KINDS: Record<string, Kind[]> = {

@@ -59,6 +59,9 @@ function unnamedSubjects(
   fitting: (names: string[]) => Variable[],
 ): Variable[] {
   const inMatch = fitting((match[0].match(/\b[A-Za-z]+_\w/g) ?? []).flatMap((name) => variablesNamed(format, name)));
+  // A function's only text needs no name.
+  const [only, other] = format.stdin ? [] : fitting([...format.variables.keys()]);
+  if (only?.kind === "text" && !other) return [only];
   if (inMatch.length || (binding && !INPUT_NOUN.test(sentence.text))) return inMatch;
   const place = statement.sentences.indexOf(sentence);
   const past = format.declarations.filter(

@@ -27,7 +27,8 @@ const CLASSES: [RegExp, string][] = [
 const LETTERS = /\b(?:Latin|English|alphabet\w*) (?:letters?|alphabet|characters?)\b|\bletters\b(?! ["']| \w\b)/i;
 const ITEM = String.raw`(?:"[^"]+"|'[^']+'|-?\w+|[^\w\s])`;
 const LIST = String.raw`${ITEM}(?:(?:,? (?:and|or) |, ?)${ITEM})+(?![\w"'])`;
-const RANGE = /(?:from |between )?(?<!\w)["']?(\w)["']?(?: to | and | through |-|\.\.+)["']?(\w)["']?(?!\w)/g;
+const RANGE =
+  /(?:from |between |range \[)?(?<!\w)["']?(\w)["']?(?: to | and | through |-|\.\.+|(?<=\[["']\w["']), )["']?(\w)["']?(?!\w)/g;
 
 const unquoted = (item: string): string => (item.length > 2 ? item.replace(/^["']|["']$/g, "") : item);
 const charactersIn = (one: Variable): string[] => [...new Set(one.seen.join(""))];
@@ -41,7 +42,7 @@ function itemsOf(list: string): string[] {
 function alphabetIn(text: string): string {
   const ranges = [...text.matchAll(RANGE)].filter(
     ([whole, from = "", to = ""]) =>
-      /^(?:from|between)|-|\.\./.test(whole) && /^(?:\d\d|[a-z]{2}|[A-Z]{2})$/.test(from + to),
+      /^(?:from|between|range)|-|\.\./.test(whole) && /^(?:\d\d|[a-z]{2}|[A-Z]{2})$/.test(from + to),
   );
   const ranged = ranges.map(([, from, to]) => span(from as string, to as string)).join("");
   const quoted = [...text.matchAll(/"([^"])"|'([^'])'/g)].map((match) => match[1] ?? match[2]);
@@ -145,6 +146,8 @@ function occurs(phrase: Phrase): Rule[] | undefined {
 function noLeadingZero(phrase: Phrase): Rule[] | undefined {
   const digits = subjectsOf(phrase, (one) => isText(one) && /^\d+$/.test(one.seen.join("")));
   const ofDigits = phrase.format.stdin ? [] : subjectsOf(phrase, (one) => !isText(one) && isColumn(one));
+  // Digits that are stored backwards have their leading one last.
+  if (ofDigits.length && phrase.statement.sentences.some(({ text }) => /\brevers/i.test(text))) return undefined;
   const lists = ofDigits.map(({ name }) => ofLists(phrase.format, "no_leading_zero", [name]));
   if (!digits.length && !lists.length && subjectsOf(phrase, isText).length) return undefined;
   return [...digits.map(({ name }) => ofEach(phrase.format, "no_leading_zero", [name])), ...lists];

@@ -18,12 +18,12 @@ const FILLER = wordSet(`a an the of in on at for to from with by as and or that 
   array arrays list lists string strings sequence sequences matrix grid graph tuple tuples pair pairs line lines
   consist consists consisting contain contains containing represent represents representing form forms
   already written order non strictly pairwise mutually other another constraints i j i-th j-th th s e length lengths long
-  0-indexed 1-indexed 2d total over characters character letters letter digits digit nodes edges vertices itself`);
+  0-indexed 1-indexed 2d total over characters character letters letter digits digit nodes edges vertices itself linked root head binary`);
 /** What else a sentence may hold once it has given an alphabet. */
 const ALPHABET_WORDS =
   wordSet(`only just solely either lowercase uppercase lower upper lower-case upper-case small capital
   english latin alphabet alphabetic alphanumeric binary space spaces whitespace symbol symbols composed made up following
-  one parentheses brackets round opening closing between through zeros zeroes ones dots commas question mark marks`);
+  one parentheses brackets round opening closing range between through zeros zeroes ones dots commas question mark marks`);
 
 /** Words that restrict wherever they stand, so that a sentence which keeps one is a promise that was not understood. */
 const RESTRICTION = new RegExp(
@@ -32,7 +32,7 @@ const RESTRICTION = new RegExp(
     String.raw`\b(?:at (?:least|most)|exactly|(?:more|less|greater|smaller|longer) than|exceeds?|equal|same)\b`,
     String.raw`\b(?:distinct|different|unique|sorted|(?:in|de)creasing|no two|permutation|connected|disjoint)\b`,
     String.raw`\b(?:always|never|must|cannot|there (?:is|are) no|exists?|such that|satisf\w+|except|possible to)\b`,
-    String.raw`\b(?:valid|correct|divisible|multiples? of|powers? of|palindrome|balanced|regular|convex|non-\w+ing)\b`,
+    String.raw`\b(?:valid|correct|divisible|multiples? of|powers? of|palindrome|balanced|regular|convex|(?:complete|perfect|full) (?:binary )?tree|non-\w+ing)\b`,
     String.raw`(?:\bnot|n't) (?:contain|have|intersect|overlap|appear|occur|start|begin|end|coincide|lie)\b`,
   ].join("|"),
   "i",
@@ -41,7 +41,7 @@ const RESTRICTION = new RegExp(
 const LIMITING = /\b(?:no|not|none|only|all|every|either|once|twice|ordered|order|zero|\d+)\b|n't|["'].["']/i;
 /** A clause or an adjective that narrows what a parameter is. */
 const QUALIFIER =
-  /\b(?:that|which|whose) (?:is|are|has|have|was|were|contains?)\b|\bwhere (?:each|every|all)\b|\b(?!given|unsorted|nested|mixed|supplied|indexed)[a-z]+ed (?:array|list|string|matrix|grid|sequence|number)/i;
+  /\b(?:that|which|whose) (?:is|are|has|have|was|were|contains?)\b|\bwhere (?:each|every|all)\b|\b(?!given|linked|unsorted|nested|mixed|supplied|indexed)[a-z]+ed (?:array|list|string|matrix|grid|sequence|number)/i;
 const ASIDE =
   /(?: — |, where (?!each|every|all)|\b(?:denot(?:es|ing)|represent(?:s|ing)|mean(?:s|ing)|describing|indicat(?:es|ing))\b|(?<=\bwhere \S+ )is the\b).*?(?=\b(?:second|third|next) line\b|\band (?:an? |the )?(?:\w+ ){0,2}integer|\b(?:where|and) ["']?\w["']? is\b|$)/g;
 /** A promise with one of these may tie a value to others that it does not name. */

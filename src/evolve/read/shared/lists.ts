@@ -86,6 +86,15 @@ export function sharedByList(one: Variable, evidence: Evidence): Shared[] {
           },
         ]),
   ];
+  const searched = /\bbinary search trees?\b(?: \(BST\))?|\b(?:valid )?BSTs?\b/i;
+  if (evidence.model.variables.has(`${one.name}.depth`))
+    return ["sorted", "distinct"].map((name) => ({
+      rule: `${name}(${a})`,
+      about,
+      doubt: [0.05, luckOf(0.5, count(3))],
+      hint: searched,
+      sign: searched,
+    }));
   if (one.kind === "text" || one.places) return found;
   const ranged = /\b(?:from|range|between|numbers?) \[?[01](?:,| to| and) ?n\b/;
   return [
@@ -193,4 +202,16 @@ export function sharedByGrid(one: Variable, { model, prose }: Evidence): Shared[
         : []),
     ]),
   ];
+}
+
+/** `one` names the operations on an object. Some of them may need the object to hold something. */
+export function sharedByOperations({ name, options = [], hidden }: Variable): Shared[] {
+  const adds = options.find((method) => /^(?:push|add|insert|en[qQ]ueue|append|put)/.test(method));
+  const takes = options.find((method) => /^(?:pop|de[qQ]ueue|poll)/.test(method)) ?? "";
+  const needing = options.filter((method) => method !== adds && method !== takes && !/empty|size/i.test(method));
+  if (hidden || !adds) return [];
+  const hint =
+    /^.*\b(?:non-?empty|not (?:be )?empty|calls\b.* (?:are|be) valid|at least one element\b.* (?:before|when))\b.*/i;
+  const rule = `stocked(${name}, ${[adds, takes, ...needing].map((method) => JSON.stringify(method)).join(", ")})`;
+  return [{ rule, about: [name], doubt: takes ? [0.5, 0.3] : [0.05, 0.5], hint }];
 }

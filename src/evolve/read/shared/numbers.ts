@@ -140,7 +140,7 @@ export function sharedByLength(one: Variable, { model, stated, prose }: Evidence
       found.push({ rule: `${length} == ${longest}`, about, doubt: [prior, luckOf(0.55, examples - 1)] });
   }
   if (!inner) return found;
-  const sign = /matri(?:x|ces)|grid|board|rectang|\b\w+ [x*] \w+\b/;
+  const sign = /matri(?:x|ces)|grid|board|rectang|\b[a-z]+ x [a-z]+\b/;
   const rows = one.loops.at(-1)?.count;
   const before = length.replace(/\[(\w)\]\)$/, "[$1-1])");
   const hint = /\b(?:same|equal) (?:length|size|width)s?\b|\brectangular\b/i;

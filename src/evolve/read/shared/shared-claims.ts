@@ -3,7 +3,7 @@ import type { Claim, Unread } from "../../../domain/spec.js";
 import { isColumn, rangeName } from "../../../spec/model.js";
 import { isBounded } from "../../../spec/ranges.js";
 import type { EdgeList } from "../rules/edge-list.js";
-import { sharedByGrid, sharedByList } from "./lists.js";
+import { sharedByGrid, sharedByList, sharedByOperations } from "./lists.js";
 import { sharedByLength, sharedByNumber } from "./numbers.js";
 import { sharedByEdges, sharedByPairs } from "./relations.js";
 import { type Evidence, levelsOf, type Shared } from "./shared.js";
@@ -19,7 +19,7 @@ const LEAST = 0.13;
 
 export function candidatesFrom(evidence: Evidence, edges: EdgeList | undefined): Shared[] {
   const own = [...evidence.model.variables.values()].flatMap((one) => {
-    if (one.options) return [];
+    if (one.options) return sharedByOperations(one);
     if (one.hidden) return sharedByLength(one, evidence);
     const isText = one.kind === "text";
     return [
