@@ -13,8 +13,9 @@ import { showExpected } from "../dist/evolve/answers.js";
 import { evolveProblem } from "../dist/evolve/evolve-problem.js";
 import { streamProblems } from "../dist/formats/read-problems.js";
 import { readSolutions } from "../dist/formats/read-solutions.js";
-import { gradeSolution } from "../dist/grade/grade-solution.js";
+import { programOf, runSuite } from "../dist/grade/grade-solution.js";
 import { prepareProblem } from "../dist/grade/prepare-problem.js";
+import { replyOf } from "../dist/grade/reply.js";
 import { createSandbox } from "../dist/sandbox/create-sandbox.js";
 
 async function readProblems(path) {
@@ -146,7 +147,10 @@ async function measure(sandbox, set) {
   const seconds = (performance.now() - start) / 1000;
   for (const result of results) {
     const options = { max_timeouts: 1 };
-    result.replies = await Promise.all(result.unseen.map((row) => gradeSolution(sandbox, result.suite, row, options)));
+    const { suite } = result;
+    const grade = async (row) =>
+      replyOf(suite, await runSuite(sandbox, suite, programOf(suite, row), options), options);
+    result.replies = await Promise.all(result.unseen.map(grade));
     if (flags.explain || flags.show) explain(result);
   }
   summarise(set, results, seconds);

@@ -34,12 +34,23 @@ it("evolve knows nothing of the database or of formats", () => {
   expect(imports.filter(({ from, to }) => from === "evolve" && ["store", "formats"].includes(to))).toEqual([]);
 });
 
-it("src/jobs has no import circle", () => {
-  function follow(path) {
-    for (const { target } of imports.filter(({ file, to }) => file === path.at(-1) && to === "jobs")) {
-      expect(path).not.toContain(target);
-      follow([...path, target]);
-    }
+/** Each circle, as the path that leads back to its own start. */
+function circlesIn(edges) {
+  const [circles, done] = [[], new Set()];
+  function follow(path, next) {
+    if (path.includes(next)) circles.push([...path.slice(path.indexOf(next)), next].join(" > "));
+    if (path.includes(next) || done.has(next)) return;
+    for (const [start, end] of edges) if (start === next) follow([...path, next], end);
+    done.add(next);
   }
-  for (const file of files.filter((name) => name.startsWith("jobs/"))) follow([file]);
+  for (const [start] of edges) follow([], start);
+  return [...new Set(circles)];
+}
+
+it("no file imports itself by way of others", () => {
+  expect(circlesIn(imports.map(({ file, target }) => [file, target]))).toEqual([]);
+});
+
+it("no two rooms import each other", () => {
+  expect(circlesIn(imports.filter(({ from, to }) => from !== to).map(({ from, to }) => [from, to]))).toEqual([]);
 });

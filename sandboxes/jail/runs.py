@@ -1,4 +1,4 @@
-"""One run: a process, or a script and a solution joined by a socket, watched until all of it has ended."""
+"""One run: a process, watched until it and all that it started have ended."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import marshal
 import os
 import select
 import signal
-import socket
 import time
 from contextlib import ExitStack
 from typing import Any
@@ -97,41 +96,37 @@ class Process:
         return {"limit": limit, "code": code, "signal": killer, "cpuMs": cpu_ms}, self.read_outputs(limit)
 
 
-def wait(processes: list[Process], wall_ms: float, plan: Plan, *until: int) -> None:
-    """Returns when all have ended, or a file in `until` can be read.
+def wait(process: Process, wall_ms: float, plan: Plan, *until: int) -> None:
+    """Returns when the process has ended, or a file in `until` can be read.
 
     The wall clock is CPU time plus time asleep, so waiting for a core does not count. The server hears of sleep as it
     happens, so that it can give the core to another run.
     """
-    running = {process.server.control.fileno(): process for process in processes}
+    control = process.server.control.fileno()
     started = last_look = time.monotonic()
     asleep_ms = 0.0
-    while running:
-        for ready in select.select([0, *until, *running], [], [], _TICK_SECONDS)[0]:
-            if ready == 0:
-                raise EOFError("the server has gone")
-            if ready in until:
-                return
-            running[ready].ending = running[ready].server.ending()
-            del running[ready]
+    while True:
+        ready = select.select([0, *until, control], [], [], _TICK_SECONDS)[0]
+        if 0 in ready:
+            raise EOFError("the server has gone")
+        if ready == [control]:
+            process.ending = process.server.ending()
+        if ready:
+            return
+        cpu_ms, busy = process.watch()
         now = time.monotonic()
-        if not running or now - last_look < _TICK_SECONDS:
-            continue
-        looks = [process.watch() for process in running.values()]
-        if not any(busy for _, busy in looks):
+        if not busy:
             # A late look means that this process was starved or frozen, and says nothing of the time between.
             slept_ms = min(now - last_look, 3 * _TICK_SECONDS) * 1000
             asleep_ms += slept_ms
             send({"sleptMs": slept_ms}, [])
         last_look = now
-        overdue = asleep_ms and asleep_ms + max(cpu_ms for cpu_ms, _ in looks) > wall_ms
-        overfull = not plan["namespaces"] and scratch.is_overfull(plan["scratch"])
-        for process in running.values():
-            if overfull or overdue or (now - started) * 1000 > _PATIENCE * wall_ms:
-                process.limit = process.limit or ("output_limit" if overfull else "time_limit")
-            # The first process leads: once it has ended, its partner has nothing left to do.
-            if process.limit or processes[0].ending:
-                process.server.stop_child()
+        if not plan["namespaces"] and scratch.is_overfull(plan["scratch"]):
+            process.limit = process.limit or "output_limit"
+        if (asleep_ms and asleep_ms + cpu_ms > wall_ms) or (now - started) * 1000 > _PATIENCE * wall_ms:
+            process.limit = process.limit or "time_limit"
+        if process.limit:
+            process.server.stop_child()
 
 
 def put_files(request: dict[str, Any], contents: list[bytes], plan: Plan) -> None:
@@ -150,16 +145,12 @@ def fetch_files(request: dict[str, Any], plan: Plan) -> dict[str, bytes]:
 
 
 def run(request: dict[str, Any], blobs: list[bytes], servers: ForkServers, plan: Plan) -> tuple[Any, list[bytes]]:
-    processes = [Process(servers.get(spec["server"]), spec) for spec in request["processes"]]
+    spec = request["process"]
+    process = Process(servers.get(spec["server"]), spec)
     with ExitStack() as cleanup:
-        put_files(request, blobs[len(processes) :], plan)
-        links = [[end.detach()] for end in socket.socketpair()] if len(processes) > 1 else [[]]
-        for process, payload, link in zip(processes, blobs, links):
-            process.start(payload, link, cleanup)
-            for end in link:
-                os.close(end)
-        wait(processes, request["wallMs"], plan)
-        reports = [process.report() for process in processes]
-    contents = [blob for _, outputs in reports for blob in outputs]
+        put_files(request, blobs[1:], plan)
+        process.start(blobs[0], [], cleanup)
+        wait(process, request["wallMs"], plan)
+        report, outputs = process.report()
     fetched = fetch_files(request, plan)
-    return {"exits": [report for report, _ in reports], "files": [*fetched]}, [*contents, *fetched.values()]
+    return {"exits": [report], "files": [*fetched]}, [*outputs, *fetched.values()]

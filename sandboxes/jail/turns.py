@@ -41,7 +41,7 @@ class _Turns:
     def finish(self, wall_ms: float) -> tuple[dict[str, Any], list[bytes]]:
         """Waits for the end of the turn, or of the program."""
         process = self._process
-        wait([process], wall_ms, self._plan, self._link.fileno())
+        wait(process, wall_ms, self._plan, self._link.fileno())
         said = b""
         if not process.ending:
             with suppress(ConnectionError):
@@ -55,7 +55,7 @@ class _Turns:
                 return {"limit": None, "code": said[0], "signal": None, "cpuMs": cpu_ms}, outputs
             process.limit = limit
         if not process.ending:
-            wait([process], wall_ms, self._plan)
+            wait(process, wall_ms, self._plan)
         return process.report()
 
     def begin(self, stdin: bytes, last: bool) -> None:
@@ -70,12 +70,12 @@ class _Turns:
         if not process.ending:
             process.limit = "time_limit"
             process.server.stop_child()
-            wait([process], 0, self._plan)
+            wait(process, 0, self._plan)
 
 
 def run_turns(request: dict[str, Any], blobs: list[bytes], servers: ForkServers, plan: Plan) -> tuple[Any, list[bytes]]:
     """The first report is of the program's start. One follows for each turn that it reached."""
-    [spec], count = request["processes"], request["turns"]
+    spec, count = request["process"], request["turns"]
     # Outside Linux a process can be measured only when it ends.
     inputs = blobs[: count if IN_MEMORY else 1]
     # The kernel's own limit must last for the program's whole life. The watch keeps each turn's.

@@ -19,6 +19,11 @@ export const ERROR_STATUS = {
 
 export type ErrorCode = keyof typeof ERROR_STATUS;
 
+/** An error as a reply carries it. */
+export interface ErrorBody {
+  error: { code: ErrorCode; message: string };
+}
+
 /** A fault of the request or of the service. It is never turned into a verdict or a reward. */
 export class NearmissError extends Error {
   readonly code: ErrorCode;

@@ -1,9 +1,20 @@
 import type { ParseOptions } from "../domain/json.js";
 import type { InlineProblem, Problem } from "../domain/problem.js";
+import type { Solution } from "../domain/program.js";
 import type { Sandbox } from "../sandbox/run.js";
 import type { Row } from "./containers/row.js";
 
-import type { GradedSolution, PairRule } from "./preference.js";
+export interface GradedSolution extends Solution {
+  pass_rate: number;
+}
+
+export interface PairRule {
+  /** The least pass rate of a chosen solution. */
+  minChosen: number;
+  /** By how much it must beat the rejected one. */
+  minMargin: number;
+  maxPairs?: number;
+}
 
 export interface ReadSettings {
   /** For formats whose expected values come from running the reference. */

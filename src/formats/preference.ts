@@ -2,19 +2,7 @@ import type { Solution } from "../domain/program.js";
 import { float } from "../domain/value.js";
 import { chatOf, statementIn } from "./chat.js";
 import type { Row } from "./containers/row.js";
-import { type Format, Inexpressible } from "./format.js";
-
-export interface GradedSolution extends Solution {
-  pass_rate: number;
-}
-
-export interface PairRule {
-  /** The least pass rate of a chosen solution. */
-  minChosen: number;
-  /** By how much it must beat the rejected one. */
-  minMargin: number;
-  maxPairs?: number;
-}
+import { type Format, type GradedSolution, Inexpressible, type PairRule } from "./format.js";
 
 /** Pass rates are fractions, so a margin that is exactly met must not be lost to rounding. */
 const SLACK = 1e-9;

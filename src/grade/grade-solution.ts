@@ -1,5 +1,5 @@
 import { NearmissError } from "../domain/errors.js";
-import type { GradeOptions, GradeReply, Submission, SuiteOptions, TestResult } from "../domain/grading.js";
+import type { Submission, SuiteOptions, TestResult } from "../domain/grading.js";
 import { PROFILES } from "../domain/languages/index.js";
 import { isStdio, type Suite } from "../domain/problem.js";
 import type { Language, Program } from "../domain/program.js";
@@ -11,7 +11,6 @@ import { executedLines, linesWithin } from "./executed-lines.js";
 import { extractCode, extractContextOf } from "./extract-code.js";
 import { hardCodedTest } from "./hard-coded.js";
 import { withPrompt } from "./prompt.js";
-import { replyOf } from "./reply.js";
 import { testRunner } from "./run-tests.js";
 
 function checkLanguage(suite: Suite, language: Language): void {
@@ -77,16 +76,4 @@ export async function runSuite(
   const lines = options.coverage && (await executedLines(sandbox, suite, whole, results, runOptions));
   if (lines) (results[0] as TestResult).executed_lines = linesWithin(lines, whole.code, program.code);
   return results;
-}
-
-/** Grades a submission on a prepared suite. `speed_bonus` needs a reference's time: see `cpuMsOf`. */
-export async function gradeSolution(
-  sandbox: Sandbox,
-  suite: Suite,
-  submission: Submission,
-  options: GradeOptions & { referenceCpuMs?: number } = {},
-  runOptions?: RunOptions,
-): Promise<GradeReply> {
-  const results = await runSuite(sandbox, suite, programOf(suite, submission), options, runOptions);
-  return replyOf(suite, results, { ...options, ...submission }, options.referenceCpuMs);
 }

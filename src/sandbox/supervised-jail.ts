@@ -52,18 +52,22 @@ function forkProcess({ module, preload, optional, hashSeed, payload, limits, kee
 }
 
 export function supervisedJail(supervisor: Supervisor): Jail {
-  async function start(processes: Process[], { files = {}, fetch = [] }: Scratch, turns?: string[]): Promise<Exit[]> {
+  async function start(
+    { spec, payload, limits }: Process,
+    { files = {}, fetch = [] }: Scratch,
+    turns?: string[],
+  ): Promise<Exit[]> {
     const contents = new Map(Object.entries(files).map(([name, content]) => [name, toBuffer(content)]));
     checkScratch(contents, fetch);
     const request = {
-      processes: processes.map(({ spec, limits }) => ({ ...spec, ...limits })),
-      wallMs: Math.min(...processes.map(({ limits }) => wallMsOf(limits))),
+      process: { ...spec, ...limits },
+      wallMs: wallMsOf(limits),
       files: [...contents.keys()],
       fetch,
       turns: turns?.length,
-      fetchBytes: Math.max(...processes.map(({ limits }) => limits.outputBytes)),
+      fetchBytes: limits.outputBytes,
     };
-    const inputs = [...(turns ?? processes.map(({ payload }) => payload)).map(toBuffer), ...contents.values()];
+    const inputs = [...(turns ?? [payload]).map(toBuffer), ...contents.values()];
     const { header, blobs } = await supervisor.request<{ exits: Ending[]; files: string[] }>(request, inputs);
     const blob = (index: number): Buffer => blobs[index] as Buffer;
     const fetched = Object.fromEntries(header.files.map((name, at) => [name, blob(3 * header.exits.length + at)]));
@@ -77,8 +81,8 @@ export function supervisedJail(supervisor: Supervisor): Jail {
   }
 
   return {
-    exec: async (program) => (await start([execProcess(program)], program))[0] as Exit,
-    turns: (program, inputs) => start([execProcess(program)], program, inputs),
+    exec: async (program) => (await start(execProcess(program), program))[0] as Exit,
+    turns: (program, inputs) => start(execProcess(program), program, inputs),
     async ask(program) {
       const { spec, payload, limits } = execProcess(program);
       const request = { resident: { ...spec, ...limits, compiler: program.compiler }, wallMs: wallMsOf(limits) };
@@ -86,6 +90,6 @@ export function supervisedJail(supervisor: Supervisor): Jail {
       const [stdout, stderr] = blobs as [Buffer, Buffer];
       return { ...header, stdout, stderr, results: Buffer.alloc(0), files: {} };
     },
-    fork: async (process, scratch = {}) => (await start([forkProcess(process)], scratch))[0] as Exit,
+    fork: async (process, scratch = {}) => (await start(forkProcess(process), scratch))[0] as Exit,
   };
 }

@@ -1,5 +1,5 @@
 import type { ErrorCode } from "../domain/errors.js";
-import type { Graded, Rollout } from "../service/grading/activity.js";
+import type { Graded, Rollout } from "../service/grading/graded.js";
 import type { GradeResult } from "../service/grading/grader.js";
 import { errorBody } from "./replies.js";
 

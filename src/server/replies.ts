@@ -1,12 +1,8 @@
 import { z } from "zod";
-import { ERROR_STATUS, type ErrorCode, messageOf, NearmissError } from "../domain/errors.js";
+import { ERROR_STATUS, type ErrorBody, messageOf, NearmissError } from "../domain/errors.js";
 import { stringifyJson } from "../domain/json.js";
 
 export const errorBodySchema = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
-
-export interface ErrorBody {
-  error: { code: ErrorCode; message: string };
-}
 
 export function jsonReply(data: unknown, status = 200, headers: Record<string, string> = {}): Response {
   return new Response(stringifyJson(data), { status, headers: { "content-type": "application/json", ...headers } });

@@ -1,9 +1,9 @@
 import { afterAll, expect, test } from "vitest";
 import { packagePath } from "../../src/domain/package-path.js";
 import { readSolutions } from "../../src/formats/read-solutions.js";
-import { gradeSolution } from "../../src/grade/grade-solution.js";
 import { createSandbox } from "../../src/sandbox/create-sandbox.js";
 import { problemsIn } from "../formats/files.js";
+import { gradeSolution } from "../support/grade.js";
 
 const problems = await problemsIn(packagePath("datasets/starter.jsonl"));
 const unseen = await readSolutions(packagePath("datasets/starter-unseen.jsonl"));

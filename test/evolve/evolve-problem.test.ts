@@ -4,9 +4,9 @@ import { problemSchema } from "../../src/domain/problem.js";
 import { solutionId } from "../../src/domain/program.js";
 import { toNumber } from "../../src/domain/value.js";
 import { evolveProblem } from "../../src/evolve/evolve-problem.js";
-import { gradeSolution } from "../../src/grade/grade-solution.js";
 import { prepareProblem } from "../../src/grade/prepare-problem.js";
 import { createSandbox } from "../../src/sandbox/create-sandbox.js";
+import { gradeSolution } from "../support/grade.js";
 
 const sandbox = createSandbox({});
 afterAll(() => sandbox.close());

@@ -3,9 +3,9 @@ import { isStdio } from "../../src/domain/problem.js";
 import { EXPORT_FORMATS, IMPORT_FORMATS } from "../../src/formats/names.js";
 import { FORMATS } from "../../src/formats/registry.js";
 import { writableFormat } from "../../src/formats/write-problem.js";
-import { gradeSolution } from "../../src/grade/grade-solution.js";
 import { prepareProblem } from "../../src/grade/prepare-problem.js";
 import { createSandbox } from "../../src/sandbox/create-sandbox.js";
+import { gradeSolution } from "../support/grade.js";
 import { problemsIn, readAll, readOne, rowOf, saveAs } from "./files.js";
 import { FUNCTION, PROGRAM, SAMPLES, WRONG_FUNCTION, WRONG_PROGRAM } from "./samples.js";
 

@@ -3,10 +3,10 @@ import { deflateSync } from "node:zlib";
 import { afterAll, describe, expect, test } from "vitest";
 import { entryPointOf } from "../../src/formats/entry-point.js";
 import { problemFromGroundTruth } from "../../src/formats/ground-truth.js";
-import { gradeSolution } from "../../src/grade/grade-solution.js";
 import { runValidator } from "../../src/grade/helper-programs.js";
 import { prepareProblem } from "../../src/grade/prepare-problem.js";
 import { createSandbox } from "../../src/sandbox/create-sandbox.js";
+import { gradeSolution } from "../support/grade.js";
 import { folder, problemsIn, readOne, save } from "./files.js";
 import { FUNCTION, PROGRAM, pickled, SAMPLES, WRONG_FUNCTION } from "./samples.js";
 

@@ -5,9 +5,9 @@ import { problemSchema } from "../../src/domain/problem.js";
 import { dict, float, int, sequence } from "../../src/domain/value.js";
 import { plainJson } from "../../src/formats/containers/plain-json.js";
 import { problemFromGroundTruth } from "../../src/formats/ground-truth.js";
-import { gradeSolution } from "../../src/grade/grade-solution.js";
 import { prepareProblem } from "../../src/grade/prepare-problem.js";
 import { createSandbox } from "../../src/sandbox/create-sandbox.js";
+import { gradeSolution } from "../support/grade.js";
 import { problemsIn, rowOf, saveAs } from "./files.js";
 
 const sandbox = createSandbox({ workers: 1 });

@@ -1,8 +1,8 @@
 import { afterAll, describe, expect, it } from "vitest";
-import { gradeSolution } from "../../src/grade/grade-solution.js";
 import { runGenerator, runValidator } from "../../src/grade/helper-programs.js";
 import { prepareProblem } from "../../src/grade/prepare-problem.js";
 import { createSandbox } from "../../src/sandbox/create-sandbox.js";
+import { gradeSolution } from "../support/grade.js";
 
 const sandbox = createSandbox({ workers: 1 });
 afterAll(() => sandbox.close());
@@ -111,7 +111,7 @@ describe("verdicts", () => {
     const problem = stdio(...Array.from({ length: 15 }, (_, n) => [`${n}`, `${n}`]));
     const code = "n = input()\nprint(n * 9000 if n == '12' else n)\nassert n != '14', 'late'";
     const reply = await grade(problem, code, { details: true });
-    expect(reply).toMatchObject({ reward: 13 / 15, verdict: "wrong_answer", passed: 13, total: 15, suite: null });
+    expect(reply).toMatchObject({ reward: 13 / 15, verdict: "wrong_answer", passed: 13, total: 15, suite: 0 });
     expect(Object.keys(reply.tests[0])).toEqual(["verdict", "cpu_ms"]);
     expect(reply.tests[12]).toMatchObject({
       input: "12",
@@ -130,6 +130,7 @@ describe("verdicts", () => {
   it("stop at the first failure without running most of the rest", async () => {
     let sent = 0;
     const counting = {
+      ...sandbox,
       run(request) {
         sent += request.cases.length;
         return sandbox.run(request);

@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, it } from "vitest";
-import { gradeSolution } from "../../src/grade/grade-solution.js";
 import { prepareProblem } from "../../src/grade/prepare-problem.js";
 import { createSandbox } from "../../src/sandbox/create-sandbox.js";
+import { gradeSolution } from "../support/grade.js";
 
 const sandbox = createSandbox({ workers: 1 });
 afterAll(() => sandbox.close());

@@ -47,6 +47,14 @@ test.each([
   expect(judged).toEqual(["accepted", "time_limit", "skipped"]);
 });
 
+test("scripts share that allowance", async () => {
+  const suite = { tests: [1, 2, 3].map((n) => ({ script: `assert f(${n}) > 0` })) };
+  const judged = await verdicts(suite, "import time\ndef f(n): return time.sleep(0.6) or n", ({ allowance }) => {
+    allowance.sleepMs = Math.min(allowance.sleepMs, 50);
+  });
+  expect(judged).toEqual(["accepted", "time_limit", "skipped"]);
+});
+
 test("a right answer may be as large as the expected one, in another form", async () => {
   const suite = { entry_point: "f", tests: [{ args: [], expected: Array(250_000).fill(1) }] };
   expect(await verdicts(suite, "def f(): return [1.0] * 250_000", () => {})).toEqual(["accepted"]);

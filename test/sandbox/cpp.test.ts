@@ -2,10 +2,10 @@ import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, it } from "vitest";
-import { gradeSolution } from "../../src/grade/grade-solution.js";
 import { runGenerator, runValidator } from "../../src/grade/helper-programs.js";
 import { BinaryCache } from "../../src/sandbox/compiled/binary-cache.js";
 import { createSandbox } from "../../src/sandbox/create-sandbox.js";
+import { gradeSolution } from "../support/grade.js";
 
 const folder = mkdtempSync(join(tmpdir(), "nearmiss-test-"));
 const binaries = join(folder, "cpp", "binaries");

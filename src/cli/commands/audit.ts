@@ -1,7 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import type { Command } from "commander";
-import { NearmissError } from "../../domain/errors.js";
-import type { ErrorBody } from "../../server/replies.js";
+import { type ErrorBody, NearmissError } from "../../domain/errors.js";
 import type { Audit, AuditEvent } from "../../service/audit/audit-dataset.js";
 import type { ProblemAudit } from "../../service/audit/audit-problem.js";
 import { type Client, path, type Reply, readLines } from "../client.js";

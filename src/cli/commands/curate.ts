@@ -1,8 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import type { Command } from "commander";
-import { NearmissError } from "../../domain/errors.js";
+import { type ErrorBody, NearmissError } from "../../domain/errors.js";
 import { listSources } from "../../formats/containers/sources.js";
-import type { ErrorBody } from "../../server/replies.js";
 import type { Duplicates } from "../../service/duplicates/find-duplicates.js";
 import type { FlaggedRow } from "../../service/settle/flagged-problems.js";
 import type { SettleReport } from "../../service/settle/settle-problems.js";

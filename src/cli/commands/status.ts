@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Status } from "../../server/routes/status.js";
+import type { Status } from "../../service/grading/status.js";
 import { type ClientOptions, defineClientCommand } from "../define-command.js";
 import { printTable } from "../table.js";
 import { count, percent, print, printJson } from "../terminal.js";

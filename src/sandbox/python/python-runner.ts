@@ -21,8 +21,9 @@ const BATCH_GROWTH = 4;
 
 /** What solutions in public datasets import, beyond the standard library. */
 const PACKAGES = ["numpy", "sortedcontainers", "scipy", "sympy", "networkx"];
+/** The names come as input, since code that mentions numpy starts a fork server that holds it. */
 const LIST_MISSING = `from importlib.util import find_spec
-for name in ${JSON.stringify(PACKAGES)}: find_spec(name) or print(name)`;
+for name in input().split(): find_spec(name) or print(name)`;
 
 function kindOf(testCase: AnswerCase): Kind {
   return "input" in testCase ? "stdio" : "call";
@@ -106,7 +107,7 @@ export const pythonRunner: LanguageRunner<AnswerCase> = {
   async toolchain(jail, { python }) {
     const limits = { cpuMs: DEFAULT_TIME_MS, memoryMb: DEFAULT_MEMORY_MB, outputBytes: DEFAULT_OUTPUT_BYTES };
     const [outcome] = await run(
-      { program: { language: "python", code: LIST_MISSING }, cases: [{ input: "" }], limits },
+      { program: { language: "python", code: LIST_MISSING }, cases: [{ input: PACKAGES.join(" ") }], limits },
       jail,
     );
     if (outcome?.status !== "ok") {

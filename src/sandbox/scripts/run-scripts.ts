@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { NearmissError } from "../../domain/errors.js";
 import type { Exit, Jail, LanguageRunner } from "../jail.js";
-import { outcomeOfEnding } from "../outcomes.js";
+import { isSpent, outcomeOfEnding } from "../outcomes.js";
 import type { AnswerCase, Limits, Outcome, RunRequest, ScriptCase } from "../run.js";
 import { partOutcomes, WHOLE } from "./part-outcomes.js";
 import { type Progress, type Report, readReports } from "./report.js";
@@ -91,12 +91,15 @@ class ScriptRun {
   async run(attempts: Attempt[], host: ScriptHost, jail: Jail): Promise<void> {
     let pending = attempts;
     let { exact } = this.#request;
-    while (pending[0] && (this.#timeoutsLeft > 0 || pending[0].cutOff)) {
+    const { allowance } = this.#request;
+    const mayGoOn = (): boolean => this.#timeoutsLeft > 0 && !(allowance && isSpent(allowance));
+    while (pending[0] && (mayGoOn() || pending[0].cutOff)) {
       const [first] = pending;
       const batch = exact || first.deaths.size > 0 || first.cutOff || first.scale > 1 ? [first] : takeBatch(pending);
       const secret = randomUUID();
       const task = { plans: batch.map(({ plan }) => plan), secret, limits: scaled(this.#request.limits, first) };
       const { exit, output } = await host(this.#request, task, jail);
+      if (allowance) allowance.cpuMs -= exit.cpuMs;
       const { reports, progress } = readReports(output, secret);
       reports.forEach(throwFault);
       // A limit that was broken overrules the report of the script that ran last.

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
+import type { ErrorBody } from "../../domain/errors.js";
 import { datasetNameSchema } from "../../domain/problem-ref.js";
 import { IMPORT_FORMATS } from "../../formats/names.js";
 import { importDataset } from "../../service/import-dataset.js";
@@ -8,7 +9,7 @@ import { repeatable } from "../../service/repeatable.js";
 import { createScratchFolder } from "../../service/scratch-folder.js";
 import type { Api } from "../api.js";
 import { receiveFiles } from "../receive-files.js";
-import { type ErrorBody, errorBody, streamReply } from "../replies.js";
+import { errorBody, streamReply } from "../replies.js";
 
 export type ImportEvent = { rows: number } | { report: ImportReport } | ErrorBody;
 

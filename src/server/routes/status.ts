@@ -1,18 +1,10 @@
 import { z } from "zod";
 import { VERSION } from "../../domain/version.js";
-import { type Activity, activitySchema } from "../../service/grading/activity.js";
+import type { Activity } from "../../service/grading/activity.js";
 import type { Grader } from "../../service/grading/grader.js";
+import { type Status, statusSchema } from "../../service/grading/status.js";
 import type { Api } from "../api.js";
 import type { Metrics } from "../metrics.js";
-
-const statusSchema = activitySchema.extend({
-  version: z.string(),
-  database: z.enum(["embedded", "postgres"]),
-  keep_rollouts: z.int().describe("The size of each problem's sample; 0 where none is kept"),
-  queue: z.object({ requests: z.int(), items: z.int() }).describe("Admitted and not yet answered"),
-  sandbox: z.object({ workers: z.int(), running: z.int(), sleeping: z.int(), waiting: z.int(), restarts: z.int() }),
-});
-export type Status = z.infer<typeof statusSchema>;
 
 interface StatusParts {
   grader: Grader;

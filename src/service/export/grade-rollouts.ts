@@ -1,6 +1,6 @@
 import { type Solution, solutionId } from "../../domain/program.js";
+import type { GradedSolution } from "../../formats/format.js";
 import { Inexpressible } from "../../formats/format.js";
-import type { GradedSolution } from "../../formats/preference.js";
 import { runSuite } from "../../grade/grade-solution.js";
 import type { RunOptions } from "../../sandbox/run.js";
 import type { StoredProblem } from "../../store/problems.js";

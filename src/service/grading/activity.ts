@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { GradeReply } from "../../domain/grading.js";
 import type { Verdict } from "../../domain/verdict.js";
+import type { Graded } from "./graded.js";
 import { TrainingFigures, trainingFiguresSchema } from "./training-figures.js";
 
 const SECONDS = 120;
@@ -17,24 +17,6 @@ export const activitySchema = z.object({
   latency_ms: z.object({ p50: z.number(), p99: z.number() }).nullable().describe(`Of the last ${LATENCIES} solutions`),
   training: trainingFiguresSchema,
 });
-
-export interface Rollout {
-  /** Equal for the rollouts of one group. */
-  group: string;
-  /** The run stopped at its first failure, so its pass rates mean nothing. */
-  cutShort: boolean;
-}
-
-/** One graded solution. */
-export interface Graded {
-  reply: Omit<GradeReply, "tests">;
-  /** From its admission to its result. */
-  ms: number;
-  /** Absent where the grade is no part of a training run's figures. */
-  rollout?: Rollout;
-  /** When it was graded, which may be a moment before it is counted. */
-  time: number;
-}
 
 /** What this process has graded, for people to watch. */
 export class Activity {

@@ -1,9 +1,9 @@
 import { checkShape } from "../../domain/check-shape.js";
 import type { GradeReply } from "../../domain/grading.js";
-import type { Rollout } from "./activity.js";
 import { Admission, type AdmissionLimits, type Turns } from "./admission.js";
 import { Dispatcher } from "./dispatcher.js";
 import { gradeRequestSchema } from "./grade-request.js";
+import type { Rollout } from "./graded.js";
 import type { GraderParts } from "./grader-parts.js";
 import type { RunCodeReply, RunCodeRequest } from "./run-code.js";
 import { type Job, type Rights, type RunnerCalls, SolutionRunner } from "./solution-runner.js";

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { type Signal, signalSchema } from "../../domain/verdict.js";
-import type { Graded } from "./activity.js";
+import type { Graded } from "./graded.js";
 
 /** A group ends when its problem has not been graded for this long. */
 const GROUP_GAP_MS = 60_000;

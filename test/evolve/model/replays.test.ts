@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { gradeSolution } from "../../../src/grade/grade-solution.js";
+import { gradeSolution } from "../../support/grade.js";
 import { scriptedEvolve } from "./scripted-model.js";
 
 // Each file in replays/ holds a problem, solutions that evolve never sees, and model-written replies to the real prompts.

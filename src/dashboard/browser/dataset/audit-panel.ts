@@ -1,4 +1,4 @@
-import type { ErrorBody } from "../../../server/replies.js";
+import type { ErrorBody } from "../../../domain/errors.js";
 import type { Audit, AuditEvent, AuditTotals } from "../../../service/audit/audit-dataset.js";
 import type { ProblemAudit } from "../../../service/audit/audit-problem.js";
 import { auditProblems, byConcern } from "../../views/audit-problems.js";

@@ -1,4 +1,4 @@
-import type { Status } from "../../../server/routes/status.js";
+import type { Status } from "../../../service/grading/status.js";
 import type { DatasetSummary } from "../../../store/datasets.js";
 import { columnChart } from "../../views/column-chart.js";
 import { bar, figure, figures } from "../../views/figures.js";
