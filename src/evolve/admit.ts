@@ -14,6 +14,7 @@ const SURELY_LEGAL = 0.2;
 
 const FLAWS: Record<NonNullable<Candidate["flaw"]>, string> = {
   slow: "a reference has too little margin of time",
+  close: "a solution only just passes it in time",
   varies: "the reference's answer changes from run to run",
   disputed: "the references do not give one answer",
   outside: "its answer may rest on the network or the clock",
@@ -42,7 +43,8 @@ export const isOutvoted = ({ agree, against }: Vote): boolean => against.length 
 function objectionTo(search: Search, candidate: Candidate, vote: Vote, usualSize: number): string | undefined {
   const { matrix } = search;
   const slow = vote.against.some((voter) => matrix.failure(voter, candidate)?.status === "time_limit");
-  if (slow && (candidate.size > usualSize || candidate.assessment.larger)) {
+  const { standing, larger } = candidate.assessment;
+  if (slow && standing !== "stated" && (candidate.size > usualSize || larger)) {
     return "a solution that may be right and merely plain runs long on it";
   }
   const doubt = doubtOf(candidate);

@@ -1,4 +1,4 @@
-import { caseOf } from "../grade/judge.js";
+import { caseOf, limitsOf } from "../grade/judge.js";
 import type { Outcome } from "../sandbox/run.js";
 import { sidesOf } from "./answer-inputs.js";
 import { showExpected } from "./answers.js";
@@ -7,6 +7,9 @@ import { groupBy } from "./group-by.js";
 import { forget } from "./pool.js";
 import { faultStyle, fillRow, judge, type RunStyle, runSolution, withMargin } from "./run-solution.js";
 import { agreeingReferences, type Candidate, isReal, type PoolSolution, type Search, smallest } from "./search.js";
+
+/** The share of the time limit beyond which a pass is too close to call. */
+const CLOSE_CALL = 0.6;
 
 /**
  * Runs new tests again: on every reference, and on one of them with a process for each
@@ -76,14 +79,22 @@ export async function confirmTimeouts(
   return unsure.some((solution) => !isSurelyCaught(search, solution, suite));
 }
 
-/** Runs the suite on the real solutions: as in grading on those that may survive it, and cheaply on the rest. */
+/**
+ * Runs the suite on the real solutions: as in grading on those that may survive it, and cheaply on the rest. A large
+ * test on which a survivor has little time to spare would make its reward a matter of luck, and is marked.
+ */
 export async function completeRows(search: Search, suite: Candidate[]): Promise<void> {
+  const close = CLOSE_CALL * limitsOf(search.setup.problem).cpuMs;
   await Promise.all(
-    search.pool.filter(isReal).map((solution) => {
-      if (isSurelyCaught(search, solution, suite))
-        return fillRow(search, solution, suite.filter(isLight), faultStyle(search, 3));
+    search.pool.filter(isReal).map(async (solution) => {
+      if (isSurelyCaught(search, solution, suite)) {
+        await fillRow(search, solution, suite.filter(isLight), faultStyle(search, 3));
+        return;
+      }
       for (const test of suite) if (search.matrix.fails(solution, test)) search.matrix.erase(solution, test);
-      return fillRow(search, solution, suite, { maxTimeouts: 1 });
+      const runs = await fillRow(search, solution, suite, { maxTimeouts: 1 });
+      if (isSurelyCaught(search, solution, suite)) return;
+      for (const [test, { cpuMs }] of runs) if (test.large && cpuMs > close) test.flaw = "close";
     }),
   );
 }

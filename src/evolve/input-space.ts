@@ -1,6 +1,7 @@
 import type { Random } from "../domain/random.js";
 import type { Spec } from "../domain/spec.js";
 import type { Input } from "../domain/test.js";
+import type { CostlyShape } from "../spec/build/largest-inputs.js";
 
 /** What can be said of an input before any solution runs on it. */
 export interface Assessment {
@@ -61,9 +62,6 @@ export interface InputSpace {
   learn?(assessment: Assessment, refused: boolean): void;
   /** Smaller inputs like this one, the boldest cuts first. */
   shrink(input: Input): Input[];
-  /**
-   * Inputs of the largest legal size, or with no list longer than `size`, in the shapes that cost solutions most.
-   * There are none where the statement sets no large limit. They are run apart from the search.
-   */
-  largest(random: Random, size?: number): Iterable<Input>;
+  /** There are none where the statement sets no large limit. Their inputs are run apart from the search. */
+  costlyShapes: CostlyShape[];
 }

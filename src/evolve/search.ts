@@ -60,7 +60,7 @@ export interface Candidate extends Omit<Proposal, "input"> {
   /** Branches, answers and marks by which it differs from other tests. */
   features: string[];
   /** What running it showed to be wrong with its answer. */
-  flaw?: "slow" | "varies" | "disputed" | "tie" | "outside";
+  flaw?: "slow" | "close" | "varies" | "disputed" | "tie" | "outside";
   /** Why its answer needs more than one solution's word. */
   suspect?: string;
 }

@@ -1,7 +1,7 @@
 /** What a spec says of an input, and the inputs that it gives, in the form that the search works with. */
 import { isDeepStrictEqual } from "node:util";
 import type { Input } from "../domain/test.js";
-import { largestInputs } from "../spec/build/largest-inputs.js";
+import { costlyShapes } from "../spec/build/largest-inputs.js";
 import { shrinkInput } from "../spec/build/shrink-input.js";
 import type { Constants } from "../spec/build/styles.js";
 import { boundedBy } from "../spec/check.js";
@@ -26,7 +26,7 @@ function limitsSize({ rules }: CompiledClaim): boolean {
 }
 
 /** Only a stated limit of at least this asks for an efficient solution. */
-const LEAST_LARGE = 1000n;
+const LEAST_LARGE = 50n;
 
 function statesLargeLimit(model: Model): boolean {
   const sure = model.claims.filter(({ doubt }) => doubt === 1).flatMap(({ rules }) => rules);
@@ -76,7 +76,6 @@ export function specSpace(model: Model, constants: Constants, validated: boolean
     assess,
     learn: plans.learn,
     shrink: (input) => shrinkInput(plans.keeping(input), input),
-    largest: (random, size) =>
-      kept.length || !statesLargeLimit(model) ? [] : largestInputs(plans.usual, constants, random, size),
+    costlyShapes: kept.length || !statesLargeLimit(model) ? [] : costlyShapes(plans.usual, constants),
   };
 }

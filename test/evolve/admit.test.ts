@@ -69,7 +69,7 @@ describe("admit", () => {
   });
 
   it("spares a plain solution on a bigger input, unless the test is there for speed", () => {
-    const slow = { votes: "TPP", size: 500 };
+    const slow = { votes: "TPP", size: 500, assessment: { standing: "familiar", traits: [] } };
     expect(admitted([slow, { ...slow, size: 5 }, { ...slow, large: true }])).toEqual([false, true, true]);
   });
 

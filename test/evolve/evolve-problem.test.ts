@@ -117,6 +117,16 @@ describe("hardening", () => {
     expect([slow, endless].map(caught)).toEqual([false, true]);
   });
 
+  it("fails a quadratic solution only where the limits rule it out", async () => {
+    const quadratic = solution("return max(a - b for a in xs for b in xs)");
+    const rewardUpTo = async (length) => {
+      const statement = `${SPREAD.statement}\n\nConstraints:\n1 <= xs.length <= ${length}\n0 <= xs[i] <= 1000`;
+      return rewardOf((await evolve({ statement }, { rounds: 1, max_tests: 12 })).suite, quadratic);
+    };
+    expect(await rewardUpTo(9000)).toBe(1);
+    expect(await rewardUpTo(40_000)).toBeLessThan(1);
+  });
+
   it("binds keyword arguments, so that new tests are positional", async () => {
     const { suite } = await evolve({ tests: [{ script: "assert f(xs=[1, 4]) == 3\nassert f(xs=[2, 9, 3]) == 7" }] });
     expect(suite.tests.filter(({ kwargs, provenance }) => kwargs && provenance.round)).toEqual([]);

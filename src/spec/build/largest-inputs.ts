@@ -15,25 +15,24 @@ const SMALLER: [outer: number, inner: number][] = [
   [60, 60],
 ];
 
-/** An input of each costly shape, with no list or text longer than `size`. Each is made when it is asked for. */
-export function* largestInputs(plan: Plan, constants: Constants, random: Random, size = 1_000_000): Generator<Input> {
-  const limits: [number, number][] = [[size, size], ...SMALLER];
-  for (const [, kinds, pattern] of LARGEST_SHAPES) {
-    for (const [at, [outer, inner]] of limits.entries()) {
-      const style = {
-        kinds,
-        pattern,
-        patterned: Number(Boolean(pattern)),
-        sizes: [Math.min(size, outer)],
-        inner,
-        full: true,
-      };
-      const input = buildInput(plan, randomSource(style, constants, random), random, MAX_NUMBERS);
-      if (!input) continue;
-      // What was too long for the first shape is too long for the rest.
-      if (kinds === LARGEST_SHAPES[0]?.[1]) limits.splice(0, at);
-      yield input;
-      break;
-    }
-  }
+/** A shape of input that costs solutions much. */
+export interface CostlyShape {
+  name: string;
+  /** An input of the largest legal size, or with no list or text longer than `size`. */
+  build(random: Random, size?: number): Input | undefined;
+}
+
+export function costlyShapes(plan: Plan, constants: Constants): CostlyShape[] {
+  return LARGEST_SHAPES.map(([name, kinds, pattern]) => ({
+    name,
+    build(random, size = 1_000_000) {
+      for (const [outer, inner] of [[size, size], ...SMALLER] as const) {
+        const lengths = { sizes: [Math.min(size, outer)], inner: Math.min(size, inner), full: true };
+        const style = { kinds, pattern, patterned: Number(Boolean(pattern)), ...lengths };
+        const input = buildInput(plan, randomSource(style, constants, random), random, MAX_NUMBERS);
+        if (input) return input;
+      }
+      return undefined;
+    },
+  }));
 }

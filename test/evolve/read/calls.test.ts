@@ -181,6 +181,6 @@ describe("proposals", () => {
     expect(space.shrink({ args: [[3, 800]] })).toEqual(
       expect.arrayContaining([{ args: [[800]] }, { args: [[3, 400]] }]),
     );
-    expect([...space.largest(createRandom(1))][0].args[0]).toHaveLength(5000);
+    expect(space.costlyShapes[0].build(createRandom(1)).args[0]).toHaveLength(5000);
   });
 });

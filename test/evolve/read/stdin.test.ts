@@ -32,7 +32,7 @@ describe("proposers", () => {
 
   test("the largest input has the largest size, and is legal", async () => {
     const space = await spaceOf(ARRAY, ARRAY_SAMPLES);
-    const [largest = input("")] = space.largest(createRandom(1));
+    const largest = space.costlyShapes[0].build(createRandom(1));
     expect(numbersOf(largest)).toHaveLength(5001);
     expect(space.assess(largest).standing).toBe("stated");
   });
