@@ -41,12 +41,15 @@ def execute(spec: dict[str, Any], scratch: str) -> NoReturn:
 
 def become_child(walls: Walls) -> NoReturn:
     try:
-        spec, task = marshal.loads(os.pread(REQUEST, os.lseek(REQUEST, 0, os.SEEK_END), 0))
+        spec = marshal.loads(os.pread(REQUEST, os.lseek(REQUEST, 0, os.SEEK_END), 0))
         walls.surround_child(spec)
         if "argv" in spec:
             execute(spec, walls.scratch)
         run = sys.modules[spec["module"]].run
         os.close(REQUEST)
+        # A module's task arrives as its input, and must be gone from there before the untrusted program starts.
+        task = os.pread(STDIN, spec["taskBytes"], 0)
+        os.ftruncate(STDIN, 0)
     except BaseException as error:
         # Only code that runs before the untrusted program can report a fault of the service.
         os.write(CONTROL, f"fault {error!r}\n".encode())

@@ -38,7 +38,7 @@ class _Program:
         self.link, far = socket.socketpair()
         self.link.setblocking(False)
         self.errors = anonymous_file()
-        results, request = anonymous_file(), anonymous_file(marshal.dumps((self.spec, b"")))
+        results, request = anonymous_file(), anonymous_file(marshal.dumps(self.spec))
         try:
             server.start([far.fileno(), far.fileno(), self.errors, results, request])
         finally:

@@ -40,13 +40,12 @@ class Process:
         self._reaped_before: float | None = None
 
     def start(self, payload: bytes, extra: list[int], cleanup: ExitStack) -> None:
-        spec, is_program = self.spec, "argv" in self.spec
+        spec = {**self.spec, "taskBytes": len(payload)}
         if "binary" in spec and IN_MEMORY:
             extra = [copy_of_binary(spec["binary"])]
             cleanup.callback(os.close, extra[0])
-            spec = {**spec, "binary": True}
-        request = marshal.dumps((spec, b"" if is_program else payload))
-        files = [anonymous_file(content) for content in (payload if is_program else b"", b"", b"", b"", request)]
+            spec["binary"] = True
+        files = [anonymous_file(content) for content in (payload, b"", b"", b"", marshal.dumps(spec))]
         cleanup.callback(lambda: [*map(os.close, files)])
         self.stdin, self.outputs = files[0], files[1:4]
         self.server.start(files + extra)
