@@ -1,6 +1,7 @@
 /** The ways of making inputs from a spec. */
 import { createRandom, type Random } from "../domain/random.js";
 import { type Input, showInput } from "../domain/test.js";
+import { float, type Value } from "../domain/value.js";
 import { buildInput, type Source } from "../spec/build/build-input.js";
 import { enumerateInputs } from "../spec/build/enumerate-inputs.js";
 import { keepingSource, mutateValues, numbersIn } from "../spec/build/mutate-values.js";
@@ -13,7 +14,15 @@ import type { Plans } from "./plans.js";
 const MAX_PARENT_BYTES = 4000;
 const TRIES_AN_INPUT = 5;
 
-export function proposersOf(plans: Plans, constants: Constants): Proposer[] {
+/** Some of the integers become decimals, which a function with no type hints may well take. */
+function withDecimals(value: Value, random: Random): Value {
+  if (Array.isArray(value)) return value.map((item) => withDecimals(item, random));
+  return Number.isInteger(value) && random.chance(0.6)
+    ? float(Number(value) + random.pick([0.5, 0.25, 0.1, 0]))
+    : value;
+}
+
+export function proposersOf(plans: Plans, constants: Constants, validated: boolean): Proposer[] {
   const { wire, samples, kept, variables } = plans.usual.model;
   if ([...variables.keys()].every((name) => kept.includes(name))) return [];
   const proposed = new Set<string>();
@@ -55,6 +64,11 @@ export function proposersOf(plans: Plans, constants: Constants): Proposer[] {
     return buildInput(plan, keepingSource(values, rest), random);
   }
 
+  function decimals(context: ProposalContext): Input | undefined {
+    const input = mutation(context);
+    return input && "args" in input ? { args: withDecimals(input.args, context.random) as Value[] } : undefined;
+  }
+
   let listing: ReturnType<typeof enumerateInputs> | undefined;
   const listed = (): NonNullable<typeof listing> => {
     listing ??= kept.length ? { inputs: [], whole: false } : enumerateInputs(plans.wide(), createRandom("enumerate"));
@@ -81,6 +95,8 @@ export function proposersOf(plans: Plans, constants: Constants): Proposer[] {
         ({ random }) => build(plans.draw(random), randomSource(style, constants, random), random),
       ),
     ),
+    // Only a validator can say whether the spec's types are too narrow.
+    ...(validated && plans.usual.model.spec.wire === "call" ? [drawing("decimals", () => 1.5, decimals)] : []),
     drawing(
       "mutation",
       unlessWhole((round) => (round === 1 ? 4 : 9)),

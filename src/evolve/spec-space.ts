@@ -15,6 +15,7 @@ import type { Assessment, InputSpace } from "./input-space.js";
 import { plansOf } from "./plans.js";
 import { proposersOf } from "./proposers.js";
 
+const OTHER_TYPE = "a value has another type";
 const REASONS = {
   stated: "it keeps every stated constraint",
   familiar: "it keeps the stated constraints, and all else that the given tests share",
@@ -47,7 +48,13 @@ export function specSpace(model: Model, constants: Constants, validated: boolean
   function assess(input: Input): Assessment {
     const illegal = (reason: string): Assessment => ({ standing: "illegal", reason, traits: [] });
     const values = model.wire.read(input);
-    if (!values) return illegal("it does not have the types and the layout of the spec");
+    // A validator may let it in all the same, but validators often overlook types.
+    if (!values)
+      return {
+        ...illegal("it does not have the types and the layout of the spec"),
+        traits: [OTHER_TYPE],
+        overlooked: [OTHER_TYPE],
+      };
     const broken = brokenClaims(model, values);
     const sure = broken.find(({ doubt }) => doubt === 1);
     if (sure) return illegal(`it breaks ${sure.rule}`);
@@ -72,7 +79,7 @@ export function specSpace(model: Model, constants: Constants, validated: boolean
     spec,
     description: describeSpec(spec),
     unread: spec.unread.map(({ quote }) => quote),
-    proposers: proposersOf(plans, constants),
+    proposers: proposersOf(plans, constants, validated),
     assess,
     learn: plans.learn,
     shrink: (input) => shrinkInput(plans.keeping(input), input),

@@ -1,7 +1,7 @@
 import { isPython } from "../domain/languages/index.js";
 import type { Problem } from "../domain/problem.js";
 import type { Test } from "../domain/test.js";
-import { type Kind, toNumber, view } from "../domain/value.js";
+import { contains, int, type Kind, toNumber, type View, view } from "../domain/value.js";
 import { answerType } from "./answers.js";
 import { runSolution } from "./run-solution.js";
 import { type Candidate, raiseFlag, type Search } from "./search.js";
@@ -84,6 +84,22 @@ function doubtStrangeTypes(problem: Problem, known: Test[], found: Candidate[]):
   }
 }
 
+/** A statement that promises a small answer rules out the inputs that give a larger one. */
+function doubtLargeAnswers(limit: bigint, found: Candidate[]): void {
+  const isLarge = (seen: View): boolean => seen.kind === "int" && (seen.value > limit || -seen.value > limit);
+  for (const candidate of found) {
+    const { test, assessment } = candidate;
+    const printed = "output" in test ? (test.output.match(/\b\d+\b/g) ?? []).map((digits) => int(BigInt(digits))) : [];
+    if (!contains("expected" in test ? test.expected : printed, isLarge)) continue;
+    const trait = `the answer exceeds ${limit}`;
+    candidate.assessment = {
+      ...assessment,
+      traits: [...assessment.traits, trait],
+      doubts: { ...assessment.doubts, [trait]: 1 },
+    };
+  }
+}
+
 /** Each sign that an answer is wrong, with its test. A sign that a given test shows means nothing here. */
 function signsFor({ setup }: Search, known: Test[]): [string, (test: Test) => boolean][] {
   const text = textOf(setup.problem);
@@ -113,6 +129,8 @@ function signsFor({ setup }: Search, known: Test[]): [string, (test: Test) => bo
 export function markSuspectAnswers(search: Search, found: Candidate[]): void {
   const known = search.candidates.filter(({ round }) => round === 0).map(({ test }) => test);
   doubtStrangeTypes(search.setup.problem, known, found);
+  const limit = search.setup.space?.spec.answer_limit;
+  if (limit) doubtLargeAnswers(BigInt(limit), found);
   const signs = signsFor(search, known);
   const outside = outsideUse(search);
   for (const candidate of found) {

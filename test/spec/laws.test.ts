@@ -108,6 +108,7 @@ const SPECS = [
       ],
     ],
   ],
+  [[GRID], [...SQUARE, "cell(g, 0, -1, 5)"], [[[0]]]],
   [[GRID], [...SQUARE, "bordered(g, 1)"], [[[0]]]],
   [
     [GRID],

@@ -65,6 +65,13 @@ export const GRID_PROPERTIES: Record<string, Property> = {
     { usage: "diagonal(grid, 0)", meaning: "the main diagonal has this value", takes: /^..$/ },
     ({ items, args }, row, column) => (row === column ? like(items, args[0]) : undefined),
   ),
+  cell: fixing(
+    { usage: "cell(grid, 0, -1, 5)", meaning: "row 0, last column, has the value 5", takes: /^.nn.$/ },
+    ({ items, width, args: [down, across, value] }, row, column) =>
+      (row - Number(down)) % (items.length / width) === 0 && (column - Number(across)) % width === 0
+        ? like(items, value)
+        : undefined,
+  ),
   bordered: fixing(
     { usage: 'bordered(grid, "#")', meaning: "the outermost cells have this value", takes: /^..$/ },
     ({ items, width, args }, row, column) =>

@@ -85,7 +85,8 @@ function oneKind(values: Value[], place: Place): Field {
   if (kind === "dict") return dictField(views, place);
   const as = kind === "list" ? undefined : kind;
   const rows = views.map(childrenOf);
-  const named = depth > 0 && columns?.length === rows[0]?.length;
+  const flat = rows.every((row) => row.every((item) => !childrenOf(view(item)).length));
+  const named = (depth > 0 || (flat && columns?.every(Boolean) === true)) && columns?.length === rows[0]?.length;
   if (
     !kind.endsWith("set") &&
     isRecord(

@@ -12,7 +12,7 @@ import { lettered } from "./call-statement.js";
 
 const textOf = ({ sentences }: Statement): string => sentences.map(({ text }) => text).join("\n");
 const rowPattern = (list: string): RegExp =>
-  new RegExp(String.raw`\b${lettered(list)}_([a-z]) (?:=|is) [[(]([\w{}, ]+)[\])]`, "g");
+  new RegExp(String.raw`\b${lettered(list)}(?:_([a-z]) (?:=|is)| =) [[(]([\w{}, ]+)[\])]`, "g");
 
 /** `edges[i] = [u, v]` names two columns. `edges[i].length == 2` only counts them. */
 export function columnsIn(statement: Statement, list: string): (string | undefined)[] | undefined {
@@ -46,9 +46,10 @@ function aliasesOf({ shapes, variables, lengths }: Model, statement: Statement):
     name(lettered(shape.name), shape);
     const [, letter, columns] = rowPattern(shape.name).exec(text) ?? [];
     for (const [at, column] of (columns?.split(/, ?/) ?? []).entries()) {
-      const [base, field] = [lettered(splitName(column).base), shape.inner[0]?.inner[at]];
+      const [base, field] = [lettered(splitName(column).base), (letter ? shape.inner[0] : shape)?.inner[at]];
       // Two lists may name their columns alike, and tell them apart by the letter of the index.
-      if (field) aliases.set(aliases.has(base) ? `${base}_${letter}` : base, leavesOf(field));
+      if (field && letter) aliases.set(`${base}_${letter}`, leavesOf(field));
+      if (field && (!letter || !aliases.has(base))) aliases.set(base, leavesOf(field));
     }
   }
   for (const one of variables.values())
@@ -108,10 +109,13 @@ export function callFormat(model: Model, statement: Statement): { format: Inferr
 
 /** The statement less the phrases that only name columns, which the fields now hold. */
 export function withoutRowNames(statement: Statement, { shapes }: Model): Statement {
-  const records = shapes.filter(({ inner }) => inner[0]?.type === "record");
+  const records = shapes.filter(({ type, inner }) => type === "record" || inner[0]?.type === "record");
   const sentences = statement.sentences.map((sentence) => ({
     ...sentence,
-    text: records.reduce((text, { name }) => text.replace(rowPattern(name), `${lettered(name)}_$1`), sentence.text),
+    text: records.reduce(
+      (text, { name }) => text.replace(rowPattern(name), (_, letter) => lettered(name) + (letter ? `_${letter}` : "")),
+      sentence.text,
+    ),
   }));
   return { ...statement, sentences };
 }

@@ -16,7 +16,7 @@ const NOT_GIVEN =
 const ABOUT_VALUES =
   /^(?:Note: )?(?:Each|Every|All(?: the)?|No two|The(?: given| input)?|Both|This) (?:\w+ )?(?:arrays?|lists?|strings?|grid|matrix|graph|elements?|integers?|numbers?|values?|rows?|intervals?|input|texts?|words?|sizes?|arguments?|parameters?)\b(?! of an? )/;
 /** Before the question, these state a fact about what is given, whatever their subject. */
-const FACT = /\b(?:there (?:is|are) exactly|(?:does|do)(?: not|n't) (?:have|contain)|has no|have no|no two)\b/i;
+const FACT = /\b(?:there (?:is|are) (?:exactly|no)|(?:does|do)(?: not|n't) (?:have|contain)|has no|have no|no two)\b/i;
 
 /** A name in letters alone, as formulas are read: `nums1` gives `numsOne`, and `max_len` gives `maxLen`. */
 export const lettered = (name: string): string =>
@@ -69,6 +69,7 @@ export function callStatement(text: string, entryPoint: string, signature: Param
     .replace(/^(\s*)notes?:\s*/gim, "$1")
     .replace(/_([ijk])([+-]1)\b/g, "_{$1$2}")
     .replace(/^\s*:param /gm, "Given ")
+    .replace(/(?<=[.!?]) +(?=(?:Constraints?|Restrictions|Limits):)/g, "\n")
     .replace(/`([^`\n]{2,})`|`([A-Za-z])`/g, "$1$2");
   const { lines, sentences } = readStatement(spelled, false);
   const name = `(?:${
@@ -80,15 +81,19 @@ export function callStatement(text: string, entryPoint: string, signature: Param
   const names = new RegExp(
     String.raw`^(?:The (?:\w+ )?)?${name} (?:is|are|has|contains|consists)\b|^There (?:is|are)\b.* in (?:the )?${name}\b`,
   );
+  const made = new RegExp(
+    String.raw`^(?:The )?(?:\w+ )?${name} (?:is|was) (?:generated|obtained|formed|made|built|the result)\b`,
+  );
   let asked = false;
   const sorted = sentences.flatMap((sentence): Sentence[] => {
     if (sentence.section !== "legend" || PROMISE.test(sentence.text)) return [sentence];
     // A line that is a range and no more is a constraint, with or without a heading.
     if (/^-?[\d(][^a-z]*[≤<] [^≤<]+ [≤<] \S+(?: [-+*] \S+)*$/.test(sentence.text))
       return [{ ...sentence, section: "constraints" }];
+    if (made.test(sentence.text)) return [{ ...sentence, section: "constraints" }];
     // After the question, a sentence that names no parameter is about the answer.
     const part =
-      asked && !GIVEN.test(sentence.text) && !/\b(?:given|input)\b/.test(sentence.text)
+      asked && !GIVEN.test(sentence.text) && !/\b(?:given|input|there are no)\b/.test(sentence.text)
         ? undefined
         : givenPart(sentence.text, names);
     asked ||= TASK.test(sentence.text) || /:$/.test(sentence.text);

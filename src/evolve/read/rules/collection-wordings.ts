@@ -1,7 +1,7 @@
 /** What holds among the elements of an array, or the rows of a table. */
 
 import { comparison } from "../../../spec/comparisons.js";
-import { apply, variable } from "../../../spec/expression.js";
+import { apply, constant, variable } from "../../../spec/expression.js";
 import { type Comparison, isColumn, type Loop, type Rule, type Variable } from "../../../spec/model.js";
 import { allOf, isNumber, limit, OPERAND, operandOf, type Phrase, type Wording } from "./phrase.js";
 import { ofLists, ofWhole } from "./property-rules.js";
@@ -10,7 +10,7 @@ import { subjectsOf } from "./subjects.js";
 
 const TUPLE = `[({]([^()]+,[^()]+)[)}]`;
 const ROWS =
-  /\b(?:points|pairs|cells|segments|positions|coordinates|squares|triples|tuples|intervals|rows|locations|queries|edges|ranges)\b/;
+  /\b(?:points|pairs|cells|segments|positions|coordinates|squares|triples|tuples|intervals|rows|locations|queries|edges|ranges)(?![a-z])/;
 
 /** Columns if the phrase has any in view, and all from one loop. */
 function collectionOf(phrase: Phrase): Variable[] {
@@ -128,6 +128,18 @@ export const COLLECTION_WORDINGS: Wording[] = [
 
 /** The length of a call's list, which stdin would give as a number of its own. */
 export const LIST_WORDINGS: Wording[] = [
+  {
+    pattern: new RegExp(
+      String.raw`(len\(\w+\)|\b[A-Za-z]+) is (?:an? )?(?:(even|odd)\b|(?:multiple of|divisible by) ${OPERAND})`,
+      "g",
+    ),
+    read(phrase) {
+      const [, subject, parity, written] = phrase.match;
+      const [length, divisor] = [operandOf(phrase, subject), parity ? constant(2) : operandOf(phrase, written)];
+      if (phrase.format.stdin || !length || !divisor) return undefined;
+      return limit(phrase, apply("%", length, divisor), "=", constant(Number(parity === "odd")));
+    },
+  },
   {
     pattern: new RegExp(String.raw`\b(\w+) (?:of|with|has) (?:length|size) (?:at (least|most) )?${OPERAND}`, "g"),
     read(phrase) {

@@ -9,6 +9,8 @@ export interface Progress {
   /** The sentence with all that is understood blanked out, so that offsets stay. */
   rest: string;
   rules: Rule[];
+  /** It names something that the given inputs share. */
+  hinted?: boolean;
   /** It has a formula that could not be followed. */
   failed: boolean;
 }

@@ -35,6 +35,7 @@ const ANSWER_LIMIT =
 /** Words that look like restrictions and are none. */
 const PERMISSIONS: Wording[] = [
   String.raw`\b(?:where|for) (?:all |every |each )?i (?:lies |is )?in (?:the )?range \[[^\]]*\]`,
+  String.raw`\bfor (?:all|every|each|any) (?:valid )?(?:index |indices )?i\b(?: and j)?(?![ ,]*[≤<≥>≠=])`,
   String.raw`\bnot necessar(?:il)?y \w+|\bpossibly\b[^,.;)]*`,
   String.raw`\b(?:may|can|might) (?:also )?(?:contain|have|start|begin|coincide|appear|occur|repeat|be (?:equal|the same|negative|zero|empty|multiple|several|more))\b[^,.;)]*`,
   String.raw`\bseparated\b[\w ]*spaces?|\bexactly (?=one (?:line|integer|space|string|number)|\w+ (?:lines|integers|numbers))`,
@@ -112,6 +113,7 @@ function readHints(format: InferredFormat, progress: Progress, shared: Shared[])
   const meant = shared.filter(
     ({ hint, about }) => hint?.test(before) && (!named.length || about.some((name) => named.includes(name))),
   );
+  progress.hinted = meant.length > 0;
   for (const { hint } of meant) {
     const { index = 0, 0: words = "" } = hint?.exec(before) ?? {};
     progress.rest = blank(progress.rest, index, index + words.length);

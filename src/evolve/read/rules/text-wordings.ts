@@ -42,7 +42,8 @@ function itemsOf(list: string): string[] {
 function alphabetIn(text: string): string {
   const ranges = [...text.matchAll(RANGE)].filter(
     ([whole, from = "", to = ""]) =>
-      /^(?:from|between|range)|-|\.\./.test(whole) && /^(?:\d\d|[a-z]{2}|[A-Z]{2})$/.test(from + to),
+      /^(?:from|between|range)|["'] (?:to|through) |-|\.\./.test(whole) &&
+      /^(?:\d\d|[a-z]{2}|[A-Z]{2})$/.test(from + to),
   );
   const ranged = ranges.map(([, from, to]) => span(from as string, to as string)).join("");
   const quoted = [...text.matchAll(/"([^"])"|'([^'])'/g)].map((match) => match[1] ?? match[2]);
@@ -208,7 +209,7 @@ export const CHOICE_WORDINGS: Wording[] = [
 export const TEXT_WORDINGS: Wording[] = [
   {
     pattern:
-      /(?:\bwithout|\bno|(?:\bnot|n't) (?:contain|have|start with|begin with))(?: any| an?| extra| unnecessary)* (?:leading )?(?:zero(?:e?s)?|"?0"?s?)(?!\w)/gi,
+      /(?:\bwithout|\bno|(?:\bnot|n't) (?:contain|have|start with|begin with))(?: any| an?| extra| unnecessary)* (?:leading )?(?:zero(?:e?s)?|["']?0["']?s?)(?!\w)(?:,? except (?:for )?(?:the )?(?:number )?(?:zero|"?0"?) itself)?/gi,
     read: (phrase) => (/leading|start|begin/.test(phrase.match[0]) ? noLeadingZero(phrase) : undefined),
     inAsides: true,
   },

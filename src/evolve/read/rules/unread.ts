@@ -18,12 +18,14 @@ const FILLER = wordSet(`a an the of in on at for to from with by as and or that 
   array arrays list lists string strings sequence sequences matrix grid graph tuple tuples pair pairs line lines
   consist consists consisting contain contains containing represent represents representing form forms
   already written order non strictly pairwise mutually other another constraints i j i-th j-th th s e length lengths long
-  0-indexed 1-indexed 2d total over characters character letters letter digits digit nodes edges vertices itself linked root head binary`);
+  0-indexed 1-indexed 2d x does do total over characters character letters letter digits digit nodes edges vertices itself linked root head binary`);
 /** What else a sentence may hold once it has given an alphabet. */
 const ALPHABET_WORDS =
   wordSet(`only just solely either lowercase uppercase lower upper lower-case upper-case small capital
   english latin alphabet alphabetic alphanumeric binary space spaces whitespace symbol symbols composed made up following
   one parentheses brackets round opening closing range between through zeros zeroes ones dots commas question mark marks`);
+/** The same for a sentence that has given a trait of a graph. */
+const GRAPH_WORDS = wordSet("between two directed undirected node vertex edge cities roads structure");
 
 /** Words that restrict wherever they stand, so that a sentence which keeps one is a promise that was not understood. */
 const RESTRICTION = new RegExp(
@@ -43,7 +45,7 @@ const LIMITING = /\b(?:no|not|none|only|all|every|either|once|twice|ordered|orde
 const QUALIFIER =
   /\b(?:that|which|whose) (?:is|are|has|have|was|were|contains?)\b|\bwhere (?:each|every|all)\b|\b(?!given|linked|unsorted|nested|mixed|supplied|indexed)[a-z]+ed (?:array|list|string|matrix|grid|sequence|number)/i;
 const ASIDE =
-  /(?: — |, where (?!each|every|all)|\b(?:denot(?:es|ing)|represent(?:s|ing)|mean(?:s|ing)|describing|indicat(?:es|ing))\b|(?<=\bwhere \S+ )is the\b).*?(?=\b(?:second|third|next) line\b|\band (?:an? |the )?(?:\w+ ){0,2}integer|\b(?:where|and) ["']?\w["']? is\b|$)/g;
+  /(?: — |, where (?!each|every|all)|,? where (?:each )?\w+_\S+ (?:is the|= \S+ if)\b|\b(?:denot(?:es|ing)|represent(?:s|ing)|mean(?:s|ing)|describing|indicat(?:es|ing))\b|(?<=\bwhere \S+ )is the\b).*?(?=\b(?:second|third|next) line\b|\band (?:an? |the )?(?:\w+ ){0,2}integer|\b(?:where|and) ["']?\w["']? is\b|$)/g;
 /** A promise with one of these may tie a value to others that it does not name. */
 const REACHES_FURTHER = /\b(?:if|when|answer|solution|output|result|reach\w*|possible|exists?|can|able|other)\b/i;
 
@@ -57,17 +59,22 @@ export function withoutAsides({ sentence, rest, binding }: Progress): string {
 }
 
 /** The words that nothing accounts for. The subject may be any noun: to read it as all values is the safe side. */
-function strayWords(format: InferredFormat, { rest, rules, sentence }: Progress): string[] {
+function strayWords(format: InferredFormat, { rest, rules, sentence, hinted }: Progress): string[] {
   const lettered = rules.some((rule) => rule.kind === "property" && /alphabet|one_of/.test(rule.property));
-  const verb = rules.length
-    ? sentence.text.search(/(?<!\b[Ii]t|\bthere) (?:is|are|consists?|contains?|ha(?:s|ve)|do(?:es)?)\b/)
-    : -1;
+  const graphed = rules.some((rule) => rule.kind === "property" && rule.property === "graph");
+  const verb =
+    rules.length || hinted
+      ? sentence.text.search(/(?<!\b[Ii]t|\bthere) (?:is|are|consists?|contains?|ha(?:s|ve)|do(?:es)?)\b/)
+      : -1;
   const subject = rest.slice(0, Math.max(0, verb));
   const counts = /\b(?:no|not|some|one|first|last|sum|difference|product|number of|distance)\b/i.test(subject);
   const text = rest.slice(counts ? 0 : subject.length).replace(lettered ? /(["'])\S?.?\1|\b\w(?:-\w)?\b/g : /^$/, " ");
   return (text.replace(/len\(|\b0-indexed|_\{?[ijk, ]+\}?(?!\w)/g, " ").match(/[\w-]*\w/g) ?? []).filter(
     (word) =>
-      !FILLER.has(word.toLowerCase()) && !(lettered && ALPHABET_WORDS.has(word.toLowerCase())) && !isName(format, word),
+      !FILLER.has(word.toLowerCase()) &&
+      !(lettered && ALPHABET_WORDS.has(word.toLowerCase())) &&
+      !(graphed && GRAPH_WORDS.has(word.toLowerCase())) &&
+      !isName(format, word),
   );
 }
 

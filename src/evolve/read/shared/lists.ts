@@ -8,10 +8,14 @@ import { type Evidence, levelsOf, listText, luckOf, type Shared, valueText } fro
 const THINGS = "(?:int(?:eger)?s|numbers|values|elements|items|strings|words)";
 const SAID_DISTINCT = new RegExp(String.raw`\b(?:of|given|with) (?:\w+ )?(?:unique|distinct) (?:\w+ )?${THINGS}`);
 const SAID_SORTED = /\b(?:given|in|of|two|from) (?:an? |the |two |given )*sorted (?!order)|binary search/;
+const CORNERS = [
+  ["0, 0", "0,0"],
+  ["-1, -1", String.raw`\w-1,\w-1`],
+];
 const COUNTS = ["no", "one", "two", "three"];
 /** "Each value appears twice, except for one", and "only one number is repeated". */
 const REPEATS =
-  /(?:\b(?:where |in which )?(?:each|every|all)\b.*\b(?:appears?|occurs?)\b.*\b(?:except|but)\b|\b(?:exactly|only|precisely) (?:one|two)\b.*\b(?:appears?|occurs?|repeated|duplicated?)\b)(?!.*\b[a-z] times).*/i;
+  /(?:\b(?:where |in which )?(?:each|every|all)\b.*\b(?:appears?|occurs?)\b.*(?:\bexcept|\bbut|, only)\b|\b(?:exactly|only|precisely) (?:one|two)\b.*\b(?:appears?|occurs?|repeated|duplicated?)\b)(?!.*\b[a-z] times).*/i;
 
 /** Each innermost list of the given inputs, once. */
 function listsOf({ model }: Evidence, { name, loops }: Variable): Scalar[][] {
@@ -136,8 +140,7 @@ export function sharedByGrid(one: Variable, { model, prose }: Evidence): Shared[
   const [grid, about] = [one.name, [one.name]];
   const rare = (each: number): [number, number] => [0.02, luckOf(each, model.samples.length)];
   const cells = new Set(one.kind === "text" ? one.seen.join("") : one.seen);
-  const values =
-    cells.size > 8 ? [] : [...cells].map((cell) => (typeof cell === "string" ? JSON.stringify(cell) : `${cell}`));
+  const values = [...cells].slice(0, 8).map((cell) => (typeof cell === "string" ? JSON.stringify(cell) : `${cell}`));
   const cell = String.raw`\w+_\{(\w),(\w)\}`;
   const byColumn =
     /\b(?:(?:all|each|every|the) )*(?:rows? and )?(?:(?:each|every|the) )?columns?\b.*\b(?:sorted|ascending|increasing|decreasing)\b.*|\bsorted\b.*\bcolumn.*/i;
@@ -171,6 +174,14 @@ export function sharedByGrid(one: Variable, { model, prose }: Evidence): Shared[
       sign: /symmetric|adjacency/,
     },
     ...values.flatMap((value): Shared[] => [
+      ...CORNERS.map(
+        ([place, index]): Shared => ({
+          rule: `cell(${grid}, ${place}, ${value})`,
+          about,
+          doubt: [0, 1],
+          hint: new RegExp(String.raw`\w+_\{${index}\}(?: = \S+)* = ${named(value)}`),
+        }),
+      ),
       { rule: `diagonal(${grid}, ${value})`, about, doubt: [0, 1], hint: /\w+_\{(\w),\1\} = \S+/ },
       {
         rule: `bordered(${grid}, ${value})`,

@@ -48,7 +48,7 @@ function doubtOf(
     const one = model.variables.get(name);
     return one && ((one.kind === "number" && confined.has(name)) || stated.get(rangeName(one))?.every(isBounded));
   });
-  if (unsure && (!settled || luck < 0.5)) return KEPT;
+  if (unsure && luck < (usual >= 0.04 ? (settled ? 0.5 : 1) : 0.1)) return KEPT;
   const prior = settled ? usual * IF_COMPLETE : usual;
   const belief = Math.min(KEPT, prior / (prior + (1 - prior) * luck));
   // A common promise keeps its claim however slight the doubt, so that solutions which rely on it can be heard.

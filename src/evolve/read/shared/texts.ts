@@ -116,22 +116,28 @@ export function sharedByText(one: Variable, evidence: Evidence): Shared[] {
   const about = [one.name];
   const texts = [...new Set(one.seen as string[])].filter(Boolean);
   const judges = JUDGES.test(prose);
+  const pairs = texts.reduce((sum, { length }) => sum + (length > 8 ? (length * (length - 1)) / 2 : 0), 0);
   const free = !confined.has(one.name);
   const digits = texts.some((text) => /\d/.test(text));
   const coded = looksClosed([...texts.join("")], 6);
   const spacing =
-    /\b(?:no|not (?:have|contain)(?: any)?|without) (?:leading|trailing)\b[\w ]* spaces?\b|\bseparated by (?:a |exactly |one )*(?:single|one) spaces?\b/i;
+    /(?:\bno|(?:does |do )?not (?:have|contain)(?: any)?|without) (?:leading|trailing)\b[\w ]* spaces?\b|\bwords\b.*\bseparated by (?:a |exactly |one )*(?:single|one) spaces?\b/i;
   const spaced =
     coded || /single spaces?|space[- ](?:separated|delimited)/.test(prose) ? 0.45 : /space/.test(prose) ? 0.18 : 0.27;
   return [
     ...(free ? sharedByCharacters(one, texts, evidence, judges) : []),
     ...(judges ? [] : sharedByForm(one, texts, evidence)),
+    { rule: `alphabet(${one.name}, " -~")`, about, doubt: [0, 1], hint: /\b(?:any )?(?:printable|valid) ASCII\b/i },
+    // A text that is not empty and has no space at an end has a word.
+    ...[`single_spaces(${one.name})`, `len(${valueText(model, one)}) >= 1`].map(
+      (rule): Shared => ({ rule, about, doubt: [0, 1], hint: /\bat least one word\b/i }),
+    ),
     { rule: `single_spaces(${one.name})`, about, doubt: free && !model.stdin ? spaced : [0, 1], hint: spacing },
     ...(digits && !coded && free ? [{ rule: `plain_numbers(${one.name})`, about, doubt: judges ? 0.15 : 0.42 }] : []),
     {
       rule: `distinct(${valueText(model, one)})`,
       about,
-      doubt: [0.01, luckOf(0.5, texts.filter(({ length }) => length > 4).length)],
+      doubt: [0.01, Math.exp(-pairs / 26)],
       sign: /\bpermutation of\b.*\bletters/,
     },
   ];

@@ -30,7 +30,7 @@ const TOKEN = {
   sum: new RegExp(String.raw` *∑(?:${SUBSCRIPT})?(?:\^(?:\{[^{}]*\}|\w))?`, "y"),
   number: / *(\d+)(?:\.(\d+))?/y,
   numberWord: new RegExp(String.raw` *(${NUMBER_WORD})\b`, "y"),
-  call: / *(min|max|gcd|abs|len) *[({]/y,
+  call: / *(min|max|gcd|abs|len|sum) *[({]/y,
   name: new RegExp(String.raw` *(${NAME})(?!-th\b)`, "y"),
   open: / *[({]/y,
   close: / *[)}]/y,

@@ -72,7 +72,10 @@ const NOTATION: Rewrite[] = [
   [/(?<=[\w})]) +([_^]) +(?=[\w{])|(?<=\w)([_^]) (?=[\w{])/g, "$1$2"],
   [/([_^])\{ *(\d+|[A-Za-z]) *\}/g, "$1$2"],
   [/_\{[^{}]*\}/g, (subscript) => subscript.replaceAll(" ", "")],
-  [/\b(\w+)\[(\w+)\]\[(\w+)\]/g, "$1_{$2,$3}"],
+  [
+    /\b(\w+)\[(\w+(?: ?- ?1)?)\]\[(\w+(?: ?- ?1)?)\]/g,
+    (_, name, ...at) => `${name}_{${at[0]},${at[1]}}`.replaceAll(" ", ""),
+  ],
   [
     /\b([A-Za-z]\w*)\[([\w +-]+)\]/g,
     (_, name, index) => `${name}_${index.length > 1 ? `{${index.replaceAll(" ", "")}}` : index}`,
