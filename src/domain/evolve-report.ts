@@ -73,6 +73,7 @@ export const evolveReportSchema = z.object({
   signatures_before: z.int().describe("Distinct signatures among the tests"),
   signatures_after: z.int(),
   references: z.array(program.extend({ voted: z.boolean() })),
+  references_failing: z.int().optional().describe("Solutions labelled correct that were seen to fail the suite"),
   faults: z.array(faultSchema),
   held_out: texts.describe("Ids of the solutions that holdout hid"),
   rounds: z.array(roundSchema),

@@ -92,6 +92,7 @@ export const gradeReplySchema = z.object({
   signals: z.array(signalSchema),
   public: z.object({ passed: z.int(), total: z.int() }).optional().describe("The public tests' part of those counts"),
   feedback: z.string().optional().describe("Text for the policy's next turn"),
+  code: z.string().optional().describe("With details: the code that was taken from the completion"),
   executed_lines: z
     .array(z.int())
     .nullable()

@@ -140,6 +140,8 @@ export function reportOn(search: Search, chosen?: Candidate[]): EvolveReport {
   const standing = search.setup.references.filter(
     (solution) => !suite.some((candidate) => search.matrix.fails(solution, candidate)),
   );
+  const setAside = search.log.flags.filter(({ kind }) => kind === "reference_set_aside" || kind === "reference_fails");
+  const outvoted = search.setup.voting ? 0 : search.setup.references.length - standing.length;
   return {
     outcome: chosen ? outcomeOf(search, chosen) : "flagged",
     flags: search.log.flags,
@@ -151,6 +153,7 @@ export function reportOn(search: Search, chosen?: Candidate[]): EvolveReport {
     references: standing
       .filter((solution, at) => !search.setup.voting || at === 0 || parents.has(solution.id))
       .map(({ id, program }) => ({ id, ...program, voted: search.setup.voting })),
+    references_failing: setAside.length + outvoted,
     faults,
     held_out: search.setup.heldOut,
     rounds: roundReports(search, admitted, faults),

@@ -49,6 +49,8 @@ export function replyOf(
   const shown = results.filter((_, at) => suite.tests[at]?.public);
   if (shown.length > 0) reply.public = countsOf(shown);
   if (request.only) reply.feedback = feedbackOf(suite, results);
+  if (request.details && request.completion)
+    reply.code = extractCode(request.completion, extractContextOf(suite, request));
   if (request.coverage) Object.assign(reply, coverageOf(suite, request, results[0]?.executed_lines));
   const missing = results.find((result) => result.missing_module)?.missing_module;
   if (missing) reply.missing_module = missing;

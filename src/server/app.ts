@@ -34,8 +34,8 @@ export function createApp(service: Service, settings: Settings): RunningApp {
   const activity = new Activity();
   function count(figure: Figure): void {
     metrics.add(figure);
-    if (figure.kind === "graded") activity.add(figure);
-    if (figure.kind === "failed") activity.addError();
+    if (figure.kind === "graded" && figure.recorded) activity.add(figure);
+    if (figure.kind === "failed" && figure.recorded) activity.addError();
   }
 
   const parts = mainParts(service, settings.suiteCacheMb);

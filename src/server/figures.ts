@@ -7,14 +7,14 @@ const FLUSH_MS = 2000;
 
 /** One event for the metrics and the live figures, as plain data. Only the main thread adds them up. */
 export type Figure =
-  | ({ kind: "graded" } & Graded)
-  | { kind: "failed"; code: ErrorCode }
+  | ({ kind: "graded"; recorded: boolean } & Graded)
+  | { kind: "failed"; recorded: boolean; code: ErrorCode }
   | { kind: "answered"; route: string; status: number; ms: number };
 
-export function gradedFigure(result: GradeResult, ms: number, rollout?: Rollout): Figure {
-  if (result instanceof Error) return { kind: "failed", code: errorBody(result).error.code };
+export function gradedFigure(result: GradeResult, ms: number, recorded: boolean, rollout?: Rollout): Figure {
+  if (result instanceof Error) return { kind: "failed", recorded, code: errorBody(result).error.code };
   const { tests: _tests, ...reply } = result;
-  return { kind: "graded", reply, ms, rollout, time: Date.now() };
+  return { kind: "graded", recorded, reply, ms, rollout, time: Date.now() };
 }
 
 /** Gathers a grading thread's figures, so that the main thread is woken once for many. */

@@ -113,14 +113,25 @@ export function hasJsonBody(incoming: IncomingMessage): boolean {
   return /^application\/json\s*(?:;|$)/i.test(incoming.headers["content-type"] ?? "");
 }
 
-/** A streamed body. The content types that any web page may send without asking are refused. */
-export function uploadOf({ incoming, body }: Bindings): AsyncIterable<Buffer> {
-  if (/^(?:$|text\/plain|application\/x-www-form-urlencoded)/i.test(incoming.headers["content-type"] ?? "")) {
-    throw new NearmissError("bad_request", 'send the upload with the header "content-type: application/octet-stream"');
+async function* refuseAnyBytes(bytes: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  for await (const chunk of bytes) {
+    if (chunk.length > 0) {
+      throw new NearmissError(
+        "bad_request",
+        'send the upload with the header "content-type: application/octet-stream"',
+      );
+    }
+    yield chunk;
   }
-  if (body) return Readable.from(body);
+}
+
+/** A streamed body. Under the content types that any web page may send without asking, it must be empty. */
+export function uploadOf({ incoming, body }: Bindings): AsyncIterable<Buffer> {
   // A reader that stops early must leave the connection up for its error reply.
-  return { [Symbol.asyncIterator]: () => incoming.iterator({ destroyOnReturn: false }) };
+  const streamed = { [Symbol.asyncIterator]: () => incoming.iterator({ destroyOnReturn: false }) };
+  const bytes = body ? Readable.from(body) : streamed;
+  const unasked = /^(?:$|text\/plain|application\/x-www-form-urlencoded)/i.test(incoming.headers["content-type"] ?? "");
+  return unasked ? refuseAnyBytes(bytes) : bytes;
 }
 
 /** Most clients write their whole body before they read, and would see a broken pipe in place of our refusal. */

@@ -6,7 +6,7 @@ import type { Problem } from "../domain/problem.js";
 import type { ProblemRef } from "../domain/problem-ref.js";
 import { createRandom } from "../domain/random.js";
 import { type Spec, specSchema } from "../domain/spec.js";
-import { type Input, showInput } from "../domain/test.js";
+import { type Input, inputOf, showInput } from "../domain/test.js";
 import { buildInputSpace, givenInputs } from "../evolve/build-input-space.js";
 import { doubtOf, MAX_DOUBT } from "../evolve/doubt.js";
 import { recastObjects } from "../evolve/objects/recast.js";
@@ -14,6 +14,7 @@ import { openSearch } from "../evolve/open-search.js";
 import { checkSpec } from "../spec/compile-spec.js";
 import { readProblem } from "../store/problems.js";
 import type { Service } from "./service.js";
+import { type Bounds, suiteBounds } from "./suite-bounds.js";
 
 const SAMPLES_A_PROPOSER = 2;
 const MAX_SAMPLES = 12;
@@ -65,4 +66,15 @@ export async function showSpec(service: Service, ref: ProblemRef, draft?: Spec):
     conflicts: space.conflicts,
     samples: samples.slice(0, MAX_SAMPLES),
   };
+}
+
+export async function showBounds(service: Service, ref: ProblemRef): Promise<Bounds> {
+  const { problem } = await readProblem(service.store, ref);
+  const { problem: imported } = await readProblem(service.store, ref, "imported");
+  const given = await seedsOf(service, imported);
+  const references = problem.solutions.filter(({ label }) => label === "correct");
+  const space = await buildInputSpace(problem, references, given);
+  const plain = problem.tests.flatMap((test) => ("script" in test ? [] : [inputOf(test)]));
+  const latest = plain.length < problem.tests.length ? [...(await seedsOf(service, problem)), ...plain] : plain;
+  return space ? suiteBounds(space.spec, given, latest) : [];
 }

@@ -1,4 +1,5 @@
 import { NearmissError } from "../domain/errors.js";
+import { contentHash } from "../domain/hash.js";
 import type { Problem } from "../domain/problem.js";
 import { formatProblemRef, type ProblemRef } from "../domain/problem-ref.js";
 import { type Solution, solutionId } from "../domain/program.js";
@@ -21,7 +22,10 @@ export interface ProblemView extends Omit<Problem, "tests" | "solutions" | "extr
   solutions: (Solution & { id: string })[];
 }
 
-export type ReportView = Omit<StoredReport, "seen">;
+export interface ReportView extends Omit<StoredReport, "seen"> {
+  /** Positions of the tests that nothing has been run on: those enabled since the report, or all under a new checker. */
+  untried: number[];
+}
 
 export async function showProblem({ store }: Service, ref: ProblemRef, choice?: SuiteChoice): Promise<ProblemView> {
   const { problem, version, summary, key } = await readProblem(store, ref, choice);
@@ -47,7 +51,7 @@ export async function showTest({ store }: Service, ref: ProblemRef, id: string, 
   throw new NearmissError("not_found", `${formatProblemRef({ ...ref, version })} has no test ${JSON.stringify(id)}`);
 }
 
-/** The report behind a version, or null. Its `killed_by` are positions in that version, even if a curator made it. */
+/** The report behind a version, or null. Its test positions are positions in that version, even if a curator made it. */
 export async function showReport(
   { store }: Service,
   ref: ProblemRef,
@@ -57,13 +61,19 @@ export async function showReport(
   const stored = await readReport(store, { ...ref, version });
   if (!stored) return null;
   const { seen: _seen, ...view } = stored;
-  if (view.version === version) return view;
-  const positions = new Map((await readSuite(store, hash)).tests.map((test, at) => [testId(test), at]));
+  if (view.version === version) return { ...view, untried: [] };
+  const suite = await readSuite(store, hash);
   const reported = await readSuite(store, (await resolveSuite(store, ref, view.version)).hash);
+  const judgesAlike = contentHash([suite.checker]) === contentHash([reported.checker]);
+  const positions = new Map(judgesAlike ? suite.tests.map((test, at) => [testId(test), at]) : []);
   const moved = reported.tests.map((test) => positions.get(testId(test)));
+  const tried = new Set(moved);
+  const untried = [...suite.tests.keys()].filter((at) => !tried.has(at));
+  const move = (old: number[] = []): number[] => old.flatMap((at) => moved[at] ?? []);
   const faults = view.report.faults.map((fault) => ({
     ...fault,
-    killed_by: fault.killed_by.flatMap((at) => moved[at] ?? []),
+    killed_by: move(fault.killed_by),
+    not_run: [...move(fault.not_run), ...untried],
   }));
-  return { ...view, report: { ...view.report, faults } };
+  return { ...view, report: { ...view.report, faults }, untried };
 }

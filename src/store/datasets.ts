@@ -1,6 +1,7 @@
 import { and, asc, count, desc, eq, isNotNull, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { EvolveSettings } from "../domain/evolve-settings.js";
 import { blockingFlags } from "../domain/flags.js";
+import { FLAGS_BY_HARM } from "../domain/review.js";
 import { releaseAbandonedImports } from "./blobs.js";
 import { datasets, imports, problems, reports } from "./schema.js";
 import type { Connection, Store } from "./store.js";
@@ -20,6 +21,18 @@ export function hasFlagAmong(kinds: string[]): SQL {
 
 export const IS_FLAGGED = hasFlagAmong(blockingFlags());
 
+/** Right code that is rejected comes before any flag. Null for a problem that needs nobody. */
+export const HARM = sql`case when ${problems.right_kept} < ${problems.right} then 0 else (
+  select min(array_position(${sql.param(FLAGS_BY_HARM)}::text[], kind)) from unnest(${problems.flags}) kind) end`;
+
+const HAS_UNSEEN = sql`coalesce(bool_or(not ${problems.in_sample} and ${problems.wrong} + ${problems.right} > 0), false)`;
+
+/** Unseen and in-sample counts are never added together: where any problem has the first, only those count. */
+function labelledTotal(column: SQLWrapper): SQL<number> {
+  const unseen = sql`sum(${column}) filter (where not ${problems.in_sample})`;
+  return sql`case when ${HAS_UNSEEN} then ${unseen} else ${total(column)} end`.mapWith(Number);
+}
+
 const TOTALS = {
   problems: count(problems.key),
   solutions: total(sql`${problems.solution_count} + ${problems.attached_count}`),
@@ -28,19 +41,20 @@ const TOTALS = {
   evolved: countWhere(isNotNull(problems.outcome)),
   hardened: countWhere(eq(problems.outcome, "hardened")),
   flagged: countWhere(IS_FLAGGED),
+  to_review: countWhere(sql`${HARM} is not null`),
   faults: total(problems.faults),
   faults_caught: total(problems.faults_caught),
-  wrong: total(problems.wrong),
-  wrong_caught: total(problems.wrong_caught),
-  right: total(problems.right),
-  right_kept: total(problems.right_kept),
+  wrong: labelledTotal(problems.wrong),
+  wrong_caught: labelledTotal(problems.wrong_caught),
+  right: labelledTotal(problems.right),
+  right_kept: labelledTotal(problems.right_kept),
   graded: total(problems.graded),
   accepted: total(problems.accepted),
   always_solved: countWhere(sql`${problems.graded} > 0 and ${problems.accepted} = ${problems.graded}`),
   never_solved: countWhere(sql`${problems.graded} > 0 and ${problems.accepted} = 0`),
 };
 
-/** Sums of the problems' summaries. `in_sample` holds if it does for any problem that has figures. */
+/** Sums of the problems' summaries. `in_sample` holds if no problem has figures on unseen solutions. */
 export type DatasetSummary = Record<keyof typeof TOTALS, number> & {
   name: string;
   created_at: string;
@@ -52,7 +66,8 @@ export interface DatasetDescription extends DatasetSummary {
   sources: string[];
   /** The settings of each problem's last evolve, commonest first. */
   settings: { settings: EvolveSettings; problems: number }[];
-  /** How many problems have each kind of flag. */
+  /** How many problems have each outcome, and each kind of flag. */
+  outcomes: Record<string, number>;
   flags: Record<string, number>;
   /** The totals of the last audit; null if there was none, or the suites have changed since. */
   audit: unknown;
@@ -65,8 +80,7 @@ export async function findDataset({ db }: Connection, name: string): Promise<num
 }
 
 async function summarise({ db }: Connection, where?: SQL): Promise<DatasetSummary[]> {
-  const inSample = sql<boolean>`coalesce(bool_or(${problems.in_sample})
-    filter (where ${problems.wrong} + ${problems.right} > 0), true)`;
+  const inSample = sql<boolean>`not ${HAS_UNSEEN}`;
   const rows = await db
     .select({ name: datasets.name, created_at: datasets.created_at, ...TOTALS, in_sample: inSample })
     .from(datasets)
@@ -86,6 +100,16 @@ export async function datasetStamp({ db }: Connection, key: number): Promise<num
   const stamp = total(sql`${problems.latest} + 1`);
   const [row] = await db.select({ stamp }).from(problems).where(eq(problems.dataset_key, key));
   return row?.stamp ?? 0;
+}
+
+/** The totals of the last audit, and whether every suite is as it was then. */
+export async function readKeptAudit(
+  connection: Connection,
+  key: number,
+): Promise<{ totals: unknown; current: boolean } | undefined> {
+  const [row] = await connection.db.select({ audit: datasets.audit }).from(datasets).where(eq(datasets.key, key));
+  const audit = row?.audit as { stamp: number; totals: unknown } | null | undefined;
+  return audit ? { totals: audit.totals, current: audit.stamp === (await datasetStamp(connection, key)) } : undefined;
 }
 
 export async function describeDataset(connection: Connection, name: string): Promise<DatasetDescription> {
@@ -109,13 +133,20 @@ export async function describeDataset(connection: Connection, name: string): Pro
   const flags = await db.execute<{ kind: string; count: number }>(
     sql`select kind, count(*)::int from ${problems}, unnest(${problems.flags}) kind where ${own} group by 1 order by 2 desc`,
   );
-  const audit = dataset.audit as { stamp: number; totals: unknown } | null;
+  const outcomes = await db
+    .select({ outcome: problems.outcome, count: count() })
+    .from(problems)
+    .where(own)
+    .groupBy(problems.outcome)
+    .orderBy(asc(problems.outcome));
+  const audit = await readKeptAudit(connection, dataset.key);
   return {
     ...summary,
     sources: [...new Set(sources.flatMap(({ source }) => source ?? []))],
     settings,
+    outcomes: Object.fromEntries(outcomes.map(({ outcome, count }) => [outcome ?? "not_evolved", count])),
     flags: Object.fromEntries(flags.map(({ kind, count }) => [kind, count])),
-    audit: audit && audit.stamp === (await datasetStamp(connection, dataset.key)) ? audit.totals : null,
+    audit: audit?.current ? audit.totals : null,
   };
 }
 

@@ -1,7 +1,7 @@
 import { and, asc, eq, gte, ilike, isNotNull, isNull, lte, not, or, type SQL, sql } from "drizzle-orm";
 import type { EvolveReport, Flag } from "../domain/evolve-report.js";
 import type { EvolveSettings } from "../domain/evolve-settings.js";
-import { findDataset, hasFlagAmong, IS_FLAGGED } from "./datasets.js";
+import { findDataset, HARM, hasFlagAmong, IS_FLAGGED } from "./datasets.js";
 import { escapeText, problems, reports } from "./schema.js";
 import type { Connection } from "./store.js";
 import { unknownProblem } from "./suites.js";
@@ -50,6 +50,8 @@ export interface ProblemFilter {
   /** Whether it has any flag. */
   flagged?: boolean;
   flag?: string;
+  /** Whether it rejects a right solution, or has a flag that a person can settle. */
+  to_review?: boolean;
   /** Any one of these. */
   flags?: string[];
   /** Of the rollouts that the server has graded. */
@@ -73,6 +75,8 @@ const SORT_KEYS = {
   right_kept: sql`${problems.right_kept}::float8 / nullif(${problems.right}, 0)`,
   graded: sql`${problems.graded}`,
   pass_rate: PASS_RATE,
+  // Among equals, the one that has been trained on more does more harm.
+  harm: sql`${HARM} + 1.0 / (2 + ${problems.graded})`,
 };
 export type ProblemSort = keyof typeof SORT_KEYS;
 export const PROBLEM_SORTS = Object.keys(SORT_KEYS) as [ProblemSort, ...ProblemSort[]];
@@ -86,7 +90,7 @@ function whether(wanted: boolean | undefined, condition: SQL): SQL | undefined {
 }
 
 function mentions(search: string): SQL | undefined {
-  const pattern = sql`${`%${escapeText(search).replace(/[\\%_]/g, "\\$&")}%`}`;
+  const pattern = sql`${`%${escapeText(search.trim()).replace(/[\\%_]/g, "\\$&")}%`}`;
   return or(ilike(problems.id, pattern), ilike(problems.title, pattern));
 }
 
@@ -100,6 +104,7 @@ export function matchesFilter(datasetKey: number, filter: ProblemFilter): SQL | 
     ),
     whether(filter.hardened, sql`(${and(isNotNull(problems.outcome), eq(problems.outcome, "hardened"))})`),
     whether(filter.flagged, IS_FLAGGED),
+    whether(filter.to_review, sql`(${HARM} is not null)`),
     given(filter.flags, hasFlagAmong),
     given(filter.flag, (flag) => sql`${escapeText(flag)} = any(${problems.flags})`),
     given(filter.solved, (how) =>
@@ -162,12 +167,18 @@ export async function listProblems(
   };
 }
 
+export async function matchingIds(
+  connection: Connection,
+  dataset: string,
+  filter: ProblemFilter,
+): Promise<Set<string>> {
+  const where = matchesFilter(await findDataset(connection, dataset), filter);
+  return new Set((await connection.db.select({ id: problems.id }).from(problems).where(where)).map(({ id }) => id));
+}
+
 /** Throws `not_found` for an unknown dataset, or for the first of the ids that it lacks. */
 export async function demandProblems(connection: Connection, dataset: string, ids: string[]): Promise<void> {
-  const where = matchesFilter(await findDataset(connection, dataset), { ids });
-  const known = new Set(
-    (await connection.db.select({ id: problems.id }).from(problems).where(where)).map(({ id }) => id),
-  );
+  const known = await matchingIds(connection, dataset, { ids });
   const id = ids.find((wanted) => !known.has(wanted));
   if (id !== undefined) throw unknownProblem({ dataset, id });
 }

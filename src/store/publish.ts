@@ -4,6 +4,7 @@ import type { EvolveReport, FaultReport } from "../domain/evolve-report.js";
 import type { EvolveSettings } from "../domain/evolve-settings.js";
 import { contentHash } from "../domain/hash.js";
 import type { Suite } from "../domain/problem.js";
+import { showAuditInSummaries } from "./audits.js";
 import { type Drafts, draft, writeDatasetBlobs } from "./blobs.js";
 import { mergeSolutions } from "./merge-solutions.js";
 import type { Additions, StoredProblem } from "./problems.js";
@@ -63,7 +64,7 @@ function summaryColumns({ report }: Evolved): Partial<typeof problems.$inferInse
     faults_caught: caught(report.faults),
     wrong: countFaults(wrong),
     wrong_caught: caught(wrong),
-    right,
+    right: right + (report.references_failing ?? 0),
     right_kept: right,
     in_sample: true,
     pass_at_1: report.rounds.at(-1)?.pass_at_1 ?? null,
@@ -106,7 +107,11 @@ export async function preparePublication(
       .update(problems)
       .set({ ...summaryColumns(evolved), report_key: row?.key, additions: added })
       .where(eq(problems.key, base.key));
-    if (version === base.version) tx.announceChange(ref);
+    if (version === base.version) {
+      // The suite is still the one that was audited, and an audit's figures are worth more than evolve's own.
+      await showAuditInSummaries(tx, eq(problems.key, base.key));
+      tx.announceChange(ref);
+    }
     return version;
   };
 }

@@ -7,7 +7,7 @@ import { reports } from "./schema.js";
 import type { Connection } from "./store.js";
 import { resolveSuite } from "./suites.js";
 
-export const REPORT_FORMAT = 1;
+export const REPORT_FORMAT = 2;
 
 export interface StoredReport {
   report: EvolveReport;
@@ -18,6 +18,8 @@ export interface StoredReport {
   version: number;
   /** Ids of the solutions that evolve was shown. */
   seen: string[];
+  /** Format 1 has no `not_run`, so there a test that makes no kill may or may not have been passed. */
+  tells_passes: boolean;
   created_at: string;
 }
 
@@ -26,7 +28,15 @@ function toStoredReport(row: typeof reports.$inferSelect): StoredReport {
   if (format > REPORT_FORMAT) {
     throw new NearmissError("unavailable", "this report was written by a newer nearmiss: upgrade this one");
   }
-  return { report: body as EvolveReport, settings, base, version, seen, created_at: created_at.toISOString() };
+  return {
+    report: body as EvolveReport,
+    settings,
+    base,
+    version,
+    seen,
+    tells_passes: format > 1,
+    created_at: created_at.toISOString(),
+  };
 }
 
 /** The last report on a version, or on one that a curator made it from. Undefined where evolve has not run. */

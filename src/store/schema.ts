@@ -53,6 +53,9 @@ export const datasets = pgTable("datasets", {
   name: anyText().notNull().unique(),
   /** The figures of the last audit. */
   audit: json(),
+  /** How many audits have started, and the number of the one that is kept. */
+  audits_started: count(),
+  audit_run: count(),
   created_at: now(),
 });
 
@@ -220,6 +223,26 @@ export const reports = pgTable(
     created_at: now(),
   },
   (table) => [index().on(table.problem_key)],
+);
+
+/** What an audit found for one problem. */
+export const audits = pgTable(
+  "audits",
+  {
+    problem_key: problemKey(),
+    run: integer().notNull(),
+    version: integer().notNull(),
+    concern: integer().notNull(),
+    wrong: count(),
+    wrong_caught: count(),
+    right: count(),
+    right_kept: count(),
+    in_sample: boolean().notNull(),
+    body: json().notNull(),
+    /** The solutions whose verdict went against their label, with their code. */
+    misjudged: json().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.problem_key, table.run] })],
 );
 
 export const rollouts = pgTable(

@@ -32,7 +32,9 @@ test("the live figures show signals, the gap, uniform groups and missing modules
     { code: TABLE, record: false },
   ];
   await post("/grade/batch", { items: items.map((item) => ({ problem: "t:twice", ...item })) });
-  expect((await post("/status")).training).toEqual({
+  const { graded, training } = await post("/status");
+  expect(graded).toBe(items.length - 1);
+  expect(training).toEqual({
     rollouts: 4,
     signal_rates: { hard_coded: 0.25, tampering: 0 },
     public_pass_rate: 0.5,

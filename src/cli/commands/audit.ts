@@ -16,8 +16,7 @@ interface AuditOptions extends ClientOptions {
   html?: string;
 }
 
-async function* solutionLines(file?: string): AsyncGenerator<string> {
-  if (file === undefined) return;
+async function* solutionLines(file: string): AsyncGenerator<string> {
   const { streamSolutions } = await import("../../formats/read-solutions.js");
   let empty = true;
   for await (const { place: _place, ...row } of streamSolutions(file)) {
@@ -45,7 +44,7 @@ async function readAudit(dataset: string, reply: Reply): Promise<Audit> {
 }
 
 function requestAudit(client: Client, dataset: string, { solutions, problem }: AuditOptions): Promise<Audit> {
-  const upload = (): AsyncIterable<string> => solutionLines(solutions);
+  const upload = solutions === undefined ? undefined : (): AsyncIterable<string> => solutionLines(solutions);
   return client.send({ method: "POST", path: path`/datasets/${dataset}/audit`, query: { problem }, upload }, (reply) =>
     readAudit(dataset, reply),
   );

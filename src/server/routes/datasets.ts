@@ -3,7 +3,7 @@ import { suspectTests } from "../../service/live-report.js";
 import { deleteDataset, describeDataset, listDatasets } from "../../store/datasets.js";
 import { listProblems, PROBLEM_SORTS } from "../../store/problem-list.js";
 import type { Api } from "../api.js";
-import { registerAuditRoute } from "./audit.js";
+import { registerAuditRoutes } from "./audit.js";
 import { registerCurationRoutes } from "./curate.js";
 import { registerJobRoutes } from "./jobs.js";
 import { datasetParams, pageQuery } from "./parameters.js";
@@ -18,6 +18,7 @@ const problemsQuery = pageQuery.extend({
   outcome: outcomeSoFarSchema.optional(),
   flagged: z.stringbool().optional(),
   flag: z.string().optional(),
+  to_review: z.stringbool().optional().describe("It rejects a right solution, or has a flag that a person can settle"),
   solved: z.enum(["always", "never"]).optional(),
   min_pass_rate: share,
   max_pass_rate: share,
@@ -72,7 +73,7 @@ export function registerDatasetRoutes(api: Api): void {
     },
     async ({ params }) => ({ suspect_tests: await suspectTests(service, params.dataset) }),
   );
-  registerAuditRoute(api);
+  registerAuditRoutes(api);
   registerCurationRoutes(api);
   registerProblemRoutes(api);
   registerJobRoutes(api);

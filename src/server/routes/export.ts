@@ -37,6 +37,7 @@ function download({ path, report, card, remove }: Export, bundle: boolean, signa
     "content-type": MEDIA_TYPES[bundle ? "tar" : report.container],
     "content-disposition": `attachment; filename="${name}${bundle ? ".bundle.tar" : ""}"`,
     "x-nearmiss-problems": String(report.problems),
+    "x-nearmiss-filtered": String(Object.values(report.filtered).reduce((sum, count) => sum + count, 0)),
     "x-nearmiss-left-out": distinctIds(report.left_out),
     "x-nearmiss-caveats": distinctIds(report.caveats),
   });

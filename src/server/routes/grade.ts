@@ -6,7 +6,9 @@ import type { Routes } from "../api.js";
 import { termsOf } from "../caller.js";
 import { errorBody, errorBodySchema } from "../replies.js";
 
-const describedRequest = gradeRequestSchema.extend(describedProblemSource);
+const describedRequest = gradeRequestSchema.extend(describedProblemSource).meta({
+  "x-one-of": [Object.keys(describedProblemSource), ["code", "completion"]],
+});
 
 const GRADE = `Give one of problem, ground_truth and verification_info, and either code (a whole program) or completion \
 (raw model text). An inline problem needs only its tests. An unknown field is refused.

@@ -3,10 +3,12 @@ import { programSchema } from "../../domain/program.js";
 import { specSchema } from "../../domain/spec.js";
 import { testSchema } from "../../domain/test.js";
 import { attachTriedPrograms } from "../../service/attach-programs.js";
+import { withRescore } from "../../service/audit/rescore.js";
 import { diffVersions } from "../../service/diff-versions.js";
 import { liveReport } from "../../service/live-report.js";
-import { showSpec, specViewSchema } from "../../service/problem-spec.js";
+import { showBounds, showSpec, specViewSchema } from "../../service/problem-spec.js";
 import { showProblem, showReport, showTest } from "../../service/show-problem.js";
+import { boundsSchema } from "../../service/suite-bounds.js";
 import { disableTest, enableTest } from "../../store/curation.js";
 import type { Api } from "../api.js";
 import { datasetParams, suiteChoice } from "./parameters.js";
@@ -77,7 +79,9 @@ export function registerProblemRoutes(api: Api): void {
       body: z.strictObject({ reason: z.string().max(1000).optional() }),
       reply: versionReply,
     },
-    async ({ params, body }) => ({ version: await disableTest(store, params, params.test, body.reason) }),
+    async ({ params, body }) => ({
+      version: await withRescore(service, params, () => disableTest(store, params, params.test, body.reason)),
+    }),
   );
   api.route(
     {
@@ -87,7 +91,9 @@ export function registerProblemRoutes(api: Api): void {
       params: testParams,
       reply: versionReply,
     },
-    async ({ params }) => ({ version: await enableTest(store, params, params.test) }),
+    async ({ params }) => ({
+      version: await withRescore(service, params, () => enableTest(store, params, params.test)),
+    }),
   );
   api.route(
     {
@@ -98,6 +104,16 @@ export function registerProblemRoutes(api: Api): void {
       reply: specViewSchema,
     },
     ({ params }) => showSpec(service, params),
+  );
+  api.route(
+    {
+      method: "get",
+      path: `${PROBLEM}/bounds`,
+      summary: "Show how near the given tests and the latest suite come to each bound of the input spec",
+      params,
+      reply: z.object({ bounds: boundsSchema }),
+    },
+    async ({ params }) => ({ bounds: await showBounds(service, params) }),
   );
   api.route(
     {
@@ -124,6 +140,8 @@ export function registerProblemRoutes(api: Api): void {
       }),
       reply: versionReply,
     },
-    async ({ params, body }) => ({ version: await attachTriedPrograms(service, params, body) }),
+    async ({ params, body }) => ({
+      version: await withRescore(service, params, () => attachTriedPrograms(service, params, body)),
+    }),
   );
 }

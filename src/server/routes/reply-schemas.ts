@@ -24,13 +24,14 @@ const figures = {
 export const datasetSummarySchema = z.object({
   name: z.string(),
   created_at: time,
-  ...counts("problems", "evolved", "hardened", "flagged", "always_solved", "never_solved"),
+  ...counts("problems", "evolved", "hardened", "flagged", "to_review", "always_solved", "never_solved"),
   ...figures,
 });
 
 export const datasetSchema: z.ZodType<DatasetDescription> = datasetSummarySchema.extend({
   sources: z.array(z.string()),
   settings: z.array(z.object({ settings: evolveSettingsSchema, problems: z.int() })),
+  outcomes: z.record(z.string(), z.int()),
   flags: z.record(z.string(), z.int()),
   audit: auditTotalsSchema.nullable(),
 });

@@ -2,7 +2,10 @@
 import { z } from "zod";
 import { evolveReportSchema, flagSchema, outcomeSchema } from "../../domain/evolve-report.js";
 import { evolveSettingsSchema } from "../../domain/evolve-settings.js";
+import { languageSchema } from "../../domain/program.js";
 import type { AuditEvent, AuditTotals } from "../../service/audit/audit-dataset.js";
+import type { Misjudged } from "../../service/audit/audit-problem.js";
+import type { KeptAudit } from "../../service/audit/kept-audit.js";
 import { referenceFailureSchema } from "../../service/check-references.js";
 import type { ReportView } from "../../service/show-problem.js";
 
@@ -23,6 +26,10 @@ export const reportViewSchema: z.ZodType<ReportView | { report: null }> = z.unio
     report: evolveReportSchema,
     settings: evolveSettingsSchema,
     ...counts("base", "version"),
+    tells_passes: z
+      .boolean()
+      .describe("False for a report that is too old to tell a pass from a test that was not run"),
+    untried: z.array(z.int()).describe("Positions of the tests that nothing has been run on as they now stand"),
     created_at: z.iso.datetime(),
   }),
   z.object({ report: z.null() }),
@@ -67,6 +74,19 @@ const problemAudit = figures.extend({
   wrong_accepted: texts,
   reference_failure: referenceFailureSchema.nullable(),
   error: z.string().nullable(),
+});
+
+export const keptAuditSchema: z.ZodType<KeptAudit> = z.object({
+  totals: auditTotalsSchema.nullable(),
+  current: z.boolean().describe("No suite has changed since"),
+  problems: z.array(problemAudit.extend({ latest: z.int().describe("The problem's latest version now") })),
+});
+
+export const misjudgedSchema: z.ZodType<Misjudged> = z.object({
+  id: z.string(),
+  label: z.enum(["correct", "wrong"]),
+  language: languageSchema,
+  code: z.string(),
 });
 
 export const auditEventSchema: z.ZodType<AuditEvent> = z.union([

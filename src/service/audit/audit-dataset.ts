@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
+import { concernOf, headlineScores } from "../../domain/audit-rules.js";
 import { NearmissError } from "../../domain/errors.js";
-import { saveDatasetAudit, saveProblemAudit } from "../../store/audits.js";
+import { type AuditColumns, addAuditRow, keepAudit, startAudit } from "../../store/audits.js";
 import { datasetStamp, findDataset } from "../../store/datasets.js";
 import { demandProblems, listProblems } from "../../store/problem-list.js";
 import { type StoredProblem, streamProblems } from "../../store/problems.js";
@@ -8,7 +9,7 @@ import { inOrder } from "../in-order.js";
 import type { Service } from "../service.js";
 import { auditProblem, type Figures, type LabelledSubmission, type ProblemAudit } from "./audit-problem.js";
 import { sumOf } from "./rate.js";
-import { poolChanges, poolScores } from "./scores.js";
+import { poolChanges, poolScores, type Scores } from "./scores.js";
 import { SolutionSpool } from "./solution-spool.js";
 
 export interface AuditTotals extends Figures {
@@ -37,7 +38,7 @@ export interface AuditRequest {
   dataset: string;
   /** Default: the dataset's own. Read to its end before `auditDataset` resolves. */
   solutions?: AsyncIterable<LabelledSubmission & { problem_id: string }>;
-  /** Default: all. Only an audit of all is kept as the dataset's. */
+  /** Default: all. Only an audit of all is kept, and changes the figures in lists. */
   problems?: string[];
   signal: AbortSignal;
 }
@@ -68,18 +69,16 @@ function totalsOf(audits: ProblemAudit[], given: boolean): AuditTotals {
   };
 }
 
-/** Lists then show the unseen figures where there are any. Never a mix of unseen and in-sample ones. */
-async function remember(
-  { store }: Service,
-  stored: StoredProblem,
-  audit: ProblemAudit,
-  inSample: boolean,
-): Promise<void> {
-  const { wrong_caught, right_kept } = inSample ? audit.in_sample : audit.unseen;
-  const [wrong, right] = [wrong_caught.after, right_kept.after];
-  if (wrong.total + right.total === 0) return;
-  const figures = { wrong: wrong.total, wrong_caught: wrong.count, right: right.total, right_kept: right.count };
-  await saveProblemAudit(store, stored.key, stored.version, { ...figures, in_sample: inSample });
+function summaryColumns(audit: ProblemAudit): AuditColumns {
+  const { scores, inSample } = headlineScores<Scores>(audit);
+  const [wrong, right] = [scores.wrong_caught.after, scores.right_kept.after];
+  return {
+    wrong: wrong.total,
+    wrong_caught: wrong.count,
+    right: right.total,
+    right_kept: right.count,
+    in_sample: inSample,
+  };
 }
 
 async function* auditEvents(
@@ -93,12 +92,13 @@ async function* auditEvents(
   const signal = AbortSignal.any([request.signal, ended.signal]);
   setMaxListeners(0, signal);
 
-  async function audit(stored: StoredProblem): Promise<ProblemAudit> {
-    const result = await auditProblem(service, dataset, stored, await spool?.read(stored.problem.id), signal);
-    const { wrong_caught, right_kept } = result.unseen;
-    const inSample = wrong_caught.after.total + right_kept.after.total === 0;
-    if (!inSample || stored.summary.in_sample) await remember(service, stored, result, inSample);
-    return result;
+  async function audit(stored: StoredProblem, run?: number): Promise<ProblemAudit> {
+    const given = await spool?.read(stored.problem.id);
+    const { misjudged, ...body } = await auditProblem(service, dataset, stored, given, signal);
+    if (run === undefined) return body;
+    const row = { problem_key: stored.key, run, version: stored.version, concern: concernOf(body), body, misjudged };
+    await addAuditRow(store, { ...row, ...summaryColumns(body) });
+    return body;
   }
 
   try {
@@ -106,7 +106,9 @@ async function* auditEvents(
     const stamp = await datasetStamp(store, key);
     const { total } = await listProblems(store, dataset, { ids, limit: 1 });
     const audits: ProblemAudit[] = [];
-    for await (const problem of inOrder(streamProblems(store, dataset, { ids }), 2 * sandbox.stats().workers, audit)) {
+    const run = ids ? undefined : await startAudit(store, key);
+    const problems = streamProblems(store, dataset, { ids });
+    for await (const problem of inOrder(problems, 2 * sandbox.stats().workers, (stored) => audit(stored, run))) {
       signal.throwIfAborted();
       yield { done: audits.push(problem), total, problem };
     }
@@ -115,7 +117,7 @@ async function* auditEvents(
     if (failure && totals.unseen.solutions + totals.in_sample.solutions === 0) {
       throw new NearmissError("invalid_input", `no solution could be graded: ${failure}`);
     }
-    if (!ids) await saveDatasetAudit(store, key, stamp, totals);
+    if (run !== undefined) await keepAudit(store, key, { run, stamp, totals });
     yield { totals };
   } finally {
     ended.abort();

@@ -47,6 +47,15 @@ export interface ProblemAudit extends Figures {
   error: string | null;
 }
 
+/** A solution whose verdict went against its label. */
+export interface Misjudged extends Program {
+  id: string;
+  label: "correct" | "wrong";
+}
+
+/** Of each label, for one problem. */
+const MAX_MISJUDGED = 50;
+
 const PROBLEM_FAULTS: ErrorCode[] = ["checker_failed", "invalid_input", "not_found", "too_large", "toolchain_missing"];
 
 /** Whether an error is one problem's, and leaves the work on the others to go on. */
@@ -54,7 +63,12 @@ export function isFaultOfProblem(error: unknown): error is NearmissError {
   return error instanceof NearmissError && PROBLEM_FAULTS.includes(error.code);
 }
 
-function isAccepted(results: TestResult[]): boolean {
+function unlessOfProblem(error: unknown): [] {
+  if (isFaultOfProblem(error)) return [];
+  throw error;
+}
+
+export function isAccepted(results: TestResult[]): boolean {
   return results.every(({ verdict }) => verdict === "accepted");
 }
 
@@ -69,7 +83,7 @@ async function gradeAll(
   suites: Change<Suite>,
   solutions: LabelledSubmission[],
   signal: AbortSignal,
-): Promise<(Graded & { id: string })[]> {
+): Promise<(Graded & { id: string; program?: Program })[]> {
   const rounds = roundsOf(suites);
   const runOptions = { priority: "evolve", signal } as const;
 
@@ -90,7 +104,7 @@ async function gradeAll(
       const id = program ? solutionId(program) : "no_code";
       const graded = byId.get(id) ?? grade(program);
       byId.set(id, graded);
-      return { ...(await graded), id, label: solutions[at]?.label };
+      return { ...(await graded), id, program, label: solutions[at]?.label };
     }),
   );
 }
@@ -107,7 +121,7 @@ export async function auditProblem(
   { problem, version, summary, key, hash }: StoredProblem,
   given: LabelledSubmission[] | undefined,
   signal: AbortSignal,
-): Promise<ProblemAudit> {
+): Promise<ProblemAudit & { misjudged: Misjudged[] }> {
   const { store } = service;
   const ref = { dataset, id: problem.id };
   const imported = await resolveSuite(store, ref, summary.imported);
@@ -143,6 +157,11 @@ export async function auditProblem(
   }
   const onePasses = graded.some(({ id, after }) => after && references.includes(id));
   const failure = onePasses ? undefined : await referenceFailure(service.sandbox, problem, signal);
+  // An export relies on the figures to show a failing reference, whichever solutions the audit was given.
+  if (failure && !error && !graded.some(({ label }) => label === "correct")) {
+    const own = problem.solutions.filter((solution) => solution.label === "correct" && seen.has(solutionId(solution)));
+    graded.push(...(await gradeAll(service, suites, own.slice(0, 1), signal).catch(unlessOfProblem)));
+  }
   const rounds = Math.max(0, ...roundsOf(suites));
   const scores = (wasSeen: boolean): Scores =>
     scoresOf(
@@ -152,6 +171,12 @@ export async function auditProblem(
   const idsOf = (label: Solution["label"], after: boolean): string[] => [
     ...new Set(graded.filter((solution) => solution.label === label && solution.after === after).map(({ id }) => id)),
   ];
+  const withCode = (label: Misjudged["label"], ids: string[]): Misjudged[] =>
+    ids.slice(0, MAX_MISJUDGED).flatMap((id) => {
+      const program = graded.find((solution) => solution.id === id)?.program;
+      return program ? { id, label, ...program } : [];
+    });
+  const [rejected, accepted] = [idsOf("correct", false), idsOf("wrong", true)];
   return {
     id: problem.id,
     versions: { before: imported.version, after: version },
@@ -175,8 +200,9 @@ export async function auditProblem(
         after: rateOf(last?.signatures_after ?? 0, last?.tests_after ?? 0),
       },
     },
-    right_rejected: idsOf("correct", false),
-    wrong_accepted: idsOf("wrong", true),
+    right_rejected: rejected,
+    wrong_accepted: accepted,
+    misjudged: [...withCode("correct", rejected), ...withCode("wrong", accepted)],
     reference_failure: failure ?? null,
     error,
   };

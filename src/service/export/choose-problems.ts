@@ -1,6 +1,7 @@
 import { blockingFlags } from "../../domain/flags.js";
 import { contentHash } from "../../domain/hash.js";
 import { severalAnswers } from "../../evolve/several-answers.js";
+import { matchingIds } from "../../store/problem-list.js";
 import type { StoredProblem } from "../../store/problems.js";
 import { compareProblems } from "../duplicates/find-duplicates.js";
 import type { Service } from "../service.js";
@@ -81,6 +82,13 @@ function measuredOut({ problem, summary }: StoredProblem, options: ExportOptions
   return summary.pass_rate < (least ?? 0) || summary.pass_rate > (most ?? 1) ? "pass rate outside the band" : undefined;
 }
 
+/** The problems that a list with the same filters would show, if any such filter is set. */
+async function listed({ store }: Service, dataset: string, options: ExportOptions): Promise<Set<string> | undefined> {
+  const { search, outcome, flag, solved } = options;
+  if (!search && !outcome && !flag && !solved) return undefined;
+  return matchingIds(store, dataset, { search, outcome, solved, ...(flag === "any" ? { flagged: true } : { flag }) });
+}
+
 /** Says why the filters that the user asked for leave a problem out, if they do. */
 export async function createFilter(
   service: Service,
@@ -90,5 +98,9 @@ export async function createFilter(
 ): Promise<(stored: StoredProblem) => string | undefined> {
   const byColumn = columnFilter(options.where ?? []);
   const compared = await comparedOut(service, dataset, options, signal);
-  return (stored) => compared.get(stored.problem.id) ?? byColumn(stored.problem) ?? measuredOut(stored, options);
+  const ids = await listed(service, dataset, options);
+  return (stored) =>
+    ids && !ids.has(stored.problem.id)
+      ? "outside the list's filter"
+      : (compared.get(stored.problem.id) ?? byColumn(stored.problem) ?? measuredOut(stored, options));
 }

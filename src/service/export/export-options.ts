@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { outcomeSchema } from "../../domain/evolve-report.js";
 import { CONTAINERS } from "../../formats/containers/container.js";
 import { EXPORT_FORMATS } from "../../formats/names.js";
 import { similaritySchema } from "../duplicates/find-duplicates.js";
@@ -23,6 +24,10 @@ export const exportOptionsSchema = z.object({
     .enum(["keep", "skip"])
     .optional()
     .describe("Problems that are flagged, or may otherwise give a wrong reward. Default: skip for trainers, else keep"),
+  search: z.string().max(1000).optional().describe("Only problems with this text in their id or title"),
+  outcome: z.enum([...outcomeSchema.options, "not_evolved"]).optional(),
+  flag: z.string().optional().describe("Only problems with this kind of flag, or with `any` all that are flagged"),
+  solved: z.enum(["always", "never"]).optional().describe("By the rollouts that the server has graded"),
   min_pass_rate: share.optional(),
   max_pass_rate: share.optional(),
   min_tests: z.coerce.number().int().min(1).optional(),

@@ -23,8 +23,8 @@ export interface Terms extends Rights {
 export type GradeResult = GradeReply | Error;
 
 export interface GraderHooks {
-  /** Hears of each submission, with its time from admission to result. */
-  onResult?(result: GradeResult, ms: number, rollout?: Rollout): void;
+  /** Hears of each submission, with its time from admission to result, and whether it belongs in the live figures. */
+  onResult?(result: GradeResult, ms: number, recorded: boolean, rollout?: Rollout): void;
   /** The runner of another thread. */
   runnerAt?(thread: number): RunnerCalls;
 }
@@ -57,7 +57,8 @@ export class Grader {
       Promise.all(
         items.map(async (item) => {
           const { result, rollout } = await this.#grade(item, locate, turns, terms);
-          if (!terms.signal.aborted) this.#hooks.onResult?.(result, performance.now() - start, rollout);
+          const recorded = (item as { record?: unknown } | null)?.record !== false;
+          if (!terms.signal.aborted) this.#hooks.onResult?.(result, performance.now() - start, recorded, rollout);
           return result;
         }),
       ),

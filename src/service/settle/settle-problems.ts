@@ -14,6 +14,7 @@ import { readProblem } from "../../store/problems.js";
 import { readRollouts } from "../../store/rollouts.js";
 import { attachTriedPrograms } from "../attach-programs.js";
 import { isFaultOfProblem } from "../audit/audit-problem.js";
+import { withRescore } from "../audit/rescore.js";
 import { inOrder } from "../in-order.js";
 import type { Service } from "../service.js";
 
@@ -86,8 +87,10 @@ async function apply(service: Service, dataset: string, settlement: Settlement):
   } = settlement;
   const ref = { dataset, id };
   const labelled = await relabelled(service, ref, labels);
-  if (Object.keys(attached).length > 0) await attachTriedPrograms(service, ref, attached);
-  for (const test of disable) await disableTest(service.store, ref, test, reason);
+  await withRescore(service, ref, async () => {
+    if (Object.keys(attached).length > 0) await attachTriedPrograms(service, ref, attached);
+    for (const test of disable) await disableTest(service.store, ref, test, reason);
+  });
   return [...labelled, ...solutions];
 }
 
