@@ -56,7 +56,10 @@ export function readSite(): Map<string, SiteFile> {
   return new Map([
     ["/", { type: "text/html", text: page() }],
     ["/assets/icon.svg", { type: "image/svg+xml", text: icon }],
-    ["/assets/dashboard.css", { type: "text/css", text: readStyles("base", "report", "controls", "problem") }],
+    [
+      "/assets/dashboard.css",
+      { type: "text/css", text: readStyles("base", "report", "controls", "problem", "curation") },
+    ],
     ...scripts(packagePath("dist/browser"), "/assets/"),
     ...scripts(diff, "/assets/diff/"),
   ]);

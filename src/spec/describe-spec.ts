@@ -1,6 +1,6 @@
 import type { Field, Spec } from "../domain/spec.js";
 
-function describeField(field: Field): string {
+export function describeField(field: Field): string {
   const { name, type, of, key, fields, options, length, as, text } = field;
   let what: string = type === "literal" ? JSON.stringify(text) : type;
   if (of)

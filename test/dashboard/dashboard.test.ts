@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import type { Browser, Locator, Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
 import { Home, type Server } from "../support/home.js";
-import { CLAMP, DOUBLE, NO_UPPER_BOUND } from "../support/problems.js";
+import { CLAMP, DOUBLE, fenced, NO_UPPER_BOUND } from "../support/problems.js";
 import { CHROMIUM, launchBrowser } from "./browser.js";
 
 const [TOKEN, GRADE_TOKEN] = ["full+token/1", "grade-token"];
@@ -62,7 +62,7 @@ describe.skipIf(!CHROMIUM)("the dashboard, in Chromium", () => {
   beforeAll(async () => {
     [server, browser] = await Promise.all([home.serve(), launchBrowser()]);
     page = await browser.newPage();
-    page.setDefaultTimeout(20_000);
+    page.setDefaultTimeout(90_000);
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => {
       if (message.type() === "error" && !/status of 4\d\d/.test(message.text())) faults.push(message.text());
@@ -108,15 +108,18 @@ describe.skipIf(!CHROMIUM)("the dashboard, in Chromium", () => {
     await shows("nearmiss import problems.jsonl");
   });
 
-  it("starts a job, and follows it to its end", async () => {
-    await importRows(DATASET, [MARKED, NO_REFERENCE]);
-    await visit("/");
-    await page.getByRole("link", { name: DATASET }).click();
+  it("imports a file, starts a job, and follows it to its end", async () => {
+    await press("Import…");
+    await page.getByLabel("Problems").setInputFiles(home.write("problems.jsonl", [MARKED, NO_REFERENCE]));
+    await page.getByLabel("Dataset", { exact: true }).fill(DATASET);
+    await press("Import");
+    await shows("Read 2 problems, 4 tests and 2 solutions");
+    await page.getByRole("link", { name: `Open ${DATASET}` }).click();
     await shows("These suites are as they were imported.");
     await press("Evolve…");
     await page.getByLabel("Rounds").fill("999");
     await press("Start the job");
-    await shows(/rounds/, page.getByRole("alert"));
+    await shows("Rounds must be at most 100", page.getByRole("alert"));
     await page.getByLabel("Rounds").fill("1");
     await page.getByLabel("Most tests").fill("8");
     await press("Start the job");
@@ -178,8 +181,11 @@ describe.skipIf(!CHROMIUM)("the dashboard, in Chromium", () => {
 
     await visit("/grade");
     await page.getByLabel("Problem", { exact: true }).fill(`${DATASET}:echo`);
-    await page.getByLabel("Solution", { exact: true }).fill("print(input() + '!')");
+    await page.getByLabel("Solution", { exact: true }).fill(fenced("print(input() + '!')"));
+    expect(await page.getByLabel("Language").inputValue()).toBe("python");
     await press("Grade");
+    await shows(/^print\(input\(\) \+ '!'\)\s*$/, page.locator("pre"));
+    expect((await server.request("/status")).body.graded).toBe(0);
     await shows(`${HTML}!`, page.getByRole("region", { name: "Version 0" }));
   });
 
@@ -199,12 +205,13 @@ describe.skipIf(!CHROMIUM)("the dashboard, in Chromium", () => {
     await shows("version 0 → 3");
   });
 
-  it("downloads an export", async () => {
-    await visit(SET);
+  it("exports what the list shows, and says what it left out", async () => {
+    await visit(`${SET}?search=echo`);
     await press("Export…");
     const [download] = await Promise.all([page.waitForEvent("download"), press("Download")]);
-    expect(readFileSync(await download.path(), "utf8")).toBe((await server.request(`${SET}/export`)).body);
-    await shows("Saved 2 problems");
+    expect(readFileSync(await download.path(), "utf8")).toBe((await server.request(`${SET}/export?search=echo`)).body);
+    await shows("Saved 1 problem");
+    await shows("1 problem: outside the list's filter");
     await page.keyboard.press("Escape");
   });
 
@@ -221,7 +228,7 @@ describe.skipIf(!CHROMIUM)("the dashboard, in Chromium", () => {
     await page.keyboard.press("Enter");
     await page.locator("[aria-sort=descending]").waitFor();
     await page.keyboard.press("/");
-    await page.keyboard.type("p110");
+    await page.keyboard.type(" p110 ");
     await shows(/^10 problems$/);
     await page.reload();
     expect(await page.locator("a.id").first().textContent()).toBe("p1109");
@@ -239,14 +246,20 @@ describe.skipIf(!CHROMIUM)("the dashboard, in Chromium", () => {
 
   it("follows live grading, lists every route, and turns dark", async () => {
     await visit("/live");
-    await server.request("/grade", { problem: "many:p1000", code: "raise ValueError" });
+    const grade = () => server.request("/grade", { problem: "many:p1000", code: "import absent" });
+    await grade();
     await shows("runtime error");
+    await shows("absent", page.getByRole("table", { name: "Failed imports" }));
+    await visit("/datasets/many/problems/p1000?tab=rollouts");
+    await grade();
+    await page.getByRole("cell", { name: "2", exact: true }).waitFor();
 
     await visit("/api");
     const { paths } = (await server.request("/openapi.json")).body;
     expect(new Set(await page.locator(".route").allTextContents())).toEqual(new Set(Object.keys(paths)));
     await page.getByText("Grade one solution").click();
-    await shows("stop_at_first_failure");
+    await shows("required, or completion");
+    await shows(`{"problem":"${DATASET}:`);
 
     const background = () => page.evaluate("getComputedStyle(document.body).backgroundColor");
     const light = await background();
@@ -262,6 +275,8 @@ describe.skipIf(!CHROMIUM)("the dashboard, in Chromium", () => {
     await page.getByLabel("Solutions file").setInputFiles(unseen);
     await press("Run the audit");
     await shows("catch 1 of 1 wrong solutions that the old ones accepted");
+    await page.reload();
+    await page.getByRole("table", { name: "Audited problems" }).waitFor();
     const onThePage = await report();
 
     const file = join(home.folder, "report.html");

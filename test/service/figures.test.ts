@@ -23,7 +23,8 @@ async function evolve(request: object = {}) {
 
 beforeAll(async () => {
   server = await home.serve();
-  const clamp = { ...CLAMP, solutions: [...CLAMP.solutions, { code: NO_UPPER_BOUND, label: "wrong" }] };
+  const statement = "Return n, but never less than 10 or more than 50.\n\nConstraints:\n0 <= n <= 100";
+  const clamp = { ...CLAMP, statement, solutions: [...CLAMP.solutions, { code: NO_UPPER_BOUND, label: "wrong" }] };
   const double = { ...DOUBLE, solutions: [...DOUBLE.solutions, { code: HALF_RIGHT, label: "correct" }] };
   await home.ok("import", home.write("d.jsonl", [clamp, double]), "--dataset", "d");
   await evolve();

@@ -33,13 +33,22 @@ export async function post<Reply>(address: string, body: unknown = {}): Promise<
 }
 
 /** The parts of a streamed reply, as they arrive. */
-export async function* readParts(reply: Response, separator: string): AsyncGenerator<string> {
+async function* readParts(reply: Response, separator: string): AsyncGenerator<string> {
   const reader = reply.body?.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   for (let next = await reader?.read(); next && !next.done; next = await reader?.read()) {
     const parts = (rest + next.value).split(separator);
     rest = parts.pop() ?? "";
     yield* parts;
+  }
+}
+
+/** The events of a reply in JSON lines. One that is an error is thrown. */
+export async function* readLines<Event>(reply: Response): AsyncGenerator<Event> {
+  for await (const line of readParts(reply, "\n")) {
+    const event = JSON.parse(line);
+    if (event.error) throw new Error(event.error.message);
+    yield event;
   }
 }
 

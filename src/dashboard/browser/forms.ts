@@ -1,3 +1,4 @@
+import { inFormWords } from "../views/form-words.js";
 import { type Attributes, type Child, h, type Markup } from "../views/markup.js";
 import { build, errorNotice, redraw } from "./dom.js";
 
@@ -8,8 +9,8 @@ export function field(label: string, control: Child, help?: string): Markup {
   return h("div.field", h("label", h("span", label), control), help && h("small", help));
 }
 
-export function checkbox(name: string, label: string): Markup {
-  return h("label.check", h("input", { type: "checkbox", name, value: "true" }), label);
+export function checkbox(name: string, label: Child, checked = false): Markup {
+  return h("label.check", h("input", { type: "checkbox", name, value: "true", checked }), h("span", label));
 }
 
 /** `choices` are values with their labels. */
@@ -31,6 +32,23 @@ export function valuesOf(element: HTMLFormElement): Values {
   return Object.fromEntries(filled) as Values;
 }
 
+/** An error about one of a form's fields, under the field's label. The field is marked too. */
+export function errorInForm(element: HTMLFormElement, error: unknown): Markup {
+  const labelOf = (name: string): string | undefined => {
+    const control = element.elements.namedItem(name);
+    if (!(control instanceof Element)) return undefined;
+    control.setAttribute("aria-invalid", "true");
+    return (
+      control.ariaLabel ?? control.closest("label")?.querySelector("span")?.textContent?.replace(" (optional)", "")
+    );
+  };
+  return errorNotice(error instanceof Error ? inFormWords(error.message, labelOf) : error);
+}
+
+export function unmarkErrors(element: HTMLFormElement): void {
+  for (const control of element.querySelectorAll("[aria-invalid]")) control.removeAttribute("aria-invalid");
+}
+
 /** A form that shows its own errors, and is not sent twice at once. */
 export function form(submit: (values: Values) => unknown, ...body: Child[]): HTMLFormElement {
   const trouble = build(h("div.trouble"));
@@ -40,10 +58,11 @@ export function form(submit: (values: Values) => unknown, ...body: Child[]): HTM
     if (element.hasAttribute("aria-busy")) return;
     element.setAttribute("aria-busy", "true");
     redraw(trouble);
+    unmarkErrors(element);
     try {
       await submit(valuesOf(element));
     } catch (error) {
-      redraw(trouble, errorNotice(error));
+      redraw(trouble, errorInForm(element, error));
     }
     element.removeAttribute("aria-busy");
   }

@@ -1,5 +1,6 @@
 import { type Child, h } from "../views/markup.js";
-import { table } from "../views/parts.js";
+import { badge, table } from "../views/parts.js";
+import { disclosure } from "./dom.js";
 
 /** The part of JSON Schema that the server's OpenAPI document uses. */
 export interface Schema {
@@ -14,33 +15,44 @@ export interface Schema {
   items?: Schema;
   anyOf?: Schema[];
   oneOf?: Schema[];
+  $ref?: string;
+  /** Groups of fields, of each of which exactly one is required. */
+  "x-one-of"?: string[][];
 }
 
 export interface Field {
   name: string;
-  required: boolean;
+  /** Absent where it is optional. */
+  need?: string;
   schema: Schema;
 }
 
 function typeOf(schema: Schema): string {
   const choices = schema.enum?.map((value) => JSON.stringify(value)) ?? (schema.anyOf ?? schema.oneOf)?.map(typeOf);
+  if (schema.$ref) return schema.$ref.replace(/.*\//, "");
   if (choices) return [...new Set(choices)].join(" | ");
   return schema.items ? `list of ${typeOf(schema.items)}` : [schema.type ?? "any"].flat().join(" | ");
 }
 
-/** Every field at every depth, named by its path. */
-function fieldsOf(schema: Schema, prefix: string): Field[] {
-  const choices = schema.anyOf ?? schema.oneOf ?? [];
-  const own = Object.entries(schema.properties ?? {}).flatMap(([key, inner]) => {
-    const name = prefix ? `${prefix}.${key}` : key;
-    return [{ name, required: schema.required?.includes(key) ?? false, schema: inner }, ...fieldsOf(inner, name)];
-  });
+function needOf({ required = [], "x-one-of": groups = [] }: Schema, name: string): string | undefined {
+  const [first, ...others] = groups.find((group) => group.includes(name)) ?? [];
+  if (first) return name === first ? `required, or ${others.join(" or ")}` : undefined;
+  return required.includes(name) ? "required" : undefined;
+}
+
+/** The fields of an object, of a list's items, or of each alternative. The required come first. */
+function fieldsOf(schema: Schema): Field[] {
+  const own = Object.entries(schema.properties ?? {}).map(([name, inner]) => ({
+    name,
+    need: needOf(schema, name),
+    schema: inner,
+  }));
+  const forms = (schema.anyOf ?? schema.oneOf ?? []).map(fieldsOf).filter(({ length }) => length > 0);
   // A field of one alternative is not required of the others.
-  const ofChoices = choices
-    .flatMap((choice) => fieldsOf(choice, prefix))
-    .map((field) => ({ ...field, required: false }));
-  const all = [...own, ...ofChoices, ...(schema.items ? fieldsOf(schema.items, `${prefix}[]`) : [])];
-  return [...new Map(all.map((field) => [field.name, field])).values()];
+  const ofForms = forms.flat().map((field) => (forms.length > 1 ? { ...field, need: undefined } : field));
+  const all = [...own, ...ofForms, ...(schema.items ? fieldsOf(schema.items) : [])];
+  const distinct = [...new Map(all.map((field) => [field.name, field])).values()];
+  return distinct.sort((one, other) => Number(!one.need) - Number(!other.need));
 }
 
 function notesOf({ description, minimum, maximum, default: usual }: Schema): string {
@@ -57,15 +69,21 @@ export function fieldTable(fields: Field[]): Child {
   return table<Field>(
     "Fields",
     [
-      { name: "Field", cell: ({ name, required }) => [h("code", name), required && h("span.hint", " required")] },
+      { name: "Field", cell: ({ name, need }) => [h("code.field-name", name), need && h("div", badge(need, "warn"))] },
       { name: "Type", cell: ({ schema }) => typeOf(schema) },
-      { name: "Notes", cell: ({ schema }) => notesOf(schema) },
+      {
+        name: "Notes",
+        cell: ({ schema }) => [
+          notesOf(schema),
+          fieldsOf(schema).length > 0 && disclosure("Its fields", () => schemaTable(schema)),
+        ],
+      },
     ],
     fields,
   );
 }
 
 export function schemaTable(schema: Schema): Child {
-  const fields = fieldsOf(schema, "");
+  const fields = fieldsOf(schema);
   return fields.length > 0 && fieldTable(fields);
 }

@@ -7,7 +7,8 @@ import { button } from "./forms.js";
 export interface Tab {
   key: string;
   name: string;
-  count?: number;
+  /** An element, where the count may change. */
+  count?: number | HTMLElement;
   content(): Child | Promise<Child>;
 }
 
@@ -16,7 +17,10 @@ export function tabs(label: string, all: Tab[]): Markup {
   const panel = build(h("div", { role: "tabpanel", id: "panel" }));
   const made = new Map<Tab, HTMLElement>();
   const buttons = all.map((tab, at) => {
-    const name = [tab.name, tab.count !== undefined && [" ", h("span.count", number(tab.count))]];
+    const name = [
+      tab.name,
+      tab.count !== undefined && [" ", h("span.count", typeof tab.count === "number" ? number(tab.count) : tab.count)],
+    ];
     const onkeydown = (event: KeyboardEvent): void => {
       const to = { ArrowLeft: at - 1, ArrowRight: (at + 1) % all.length, Home: 0, End: -1 }[event.key];
       if (to === undefined || event.altKey) return;

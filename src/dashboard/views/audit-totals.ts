@@ -1,3 +1,4 @@
+import { headlineScores } from "../../domain/audit-rules.js";
 import type { AuditTotals } from "../../service/audit/audit-dataset.js";
 import type { Rate } from "../../service/audit/rate.js";
 import type { Change, Scores } from "../../service/audit/scores.js";
@@ -51,11 +52,11 @@ export function auditVerdict({ unseen, errors }: AuditTotals, toRejected?: Child
   return [h("div.pair", gainNotice(unseen), costNotice(unseen, toRejected)), left];
 }
 
-/** Each figure is on unseen solutions where there are any, and never a mix. */
-export function auditFigures({ unseen, in_sample, tests, problems, outcomes }: AuditTotals): Markup {
+export function auditFigures(totals: AuditTotals): Markup {
+  const { tests, problems, outcomes } = totals;
+  const { scores, inSample } = headlineScores<Scores>(totals);
   const best = (name: "wrong_caught" | "right_kept"): [Share, Child] => {
-    const inSample = unseen[name].after.total === 0;
-    const rates = (inSample ? in_sample : unseen)[name];
+    const rates = scores[name];
     return [shareOf(rates, inSample), ` (95%: ${intervalText(rates.after)})`];
   };
   return figures(

@@ -1,41 +1,52 @@
-import type { ErrorBody } from "../../../domain/errors.js";
-import type { Audit, AuditEvent, AuditTotals } from "../../../service/audit/audit-dataset.js";
-import type { ProblemAudit } from "../../../service/audit/audit-problem.js";
-import { auditProblems, byConcern } from "../../views/audit-problems.js";
+import type { AuditEvent } from "../../../service/audit/audit-dataset.js";
+import type { KeptAudit } from "../../../service/audit/kept-audit.js";
+import { auditProblems } from "../../views/audit-problems.js";
 import { auditScores } from "../../views/audit-totals.js";
 import { type Child, h } from "../../views/markup.js";
-import { card, hint } from "../../views/parts.js";
+import { card, hint, notice } from "../../views/parts.js";
 import { moment, shellWord } from "../../views/text.js";
 import { datasetPath, link, problemPath } from "../address.js";
-import { readParts, send } from "../api.js";
-import { build, redraw } from "../dom.js";
+import { get, readLines, send } from "../api.js";
+import { build, region } from "../dom.js";
+import { onChange } from "../follow.js";
 import { field, form, submitButton } from "../forms.js";
-import { paged } from "../paging.js";
+import { pager } from "../paging.js";
+import { misjudgedItem } from "../problem/solutions.js";
+import type { FollowedDataset } from "./followed-dataset.js";
 
-export interface AuditPanel {
-  dataset: string;
-  /** The last audit, if the suites are as they were then. */
-  last: AuditTotals | null;
-  signal: AbortSignal;
-  onAudited(): unknown;
+const PAGE_SIZE = 50;
+
+function problemsCard(dataset: string, { problems }: KeptAudit, pages: Child): Child {
+  const latest = new Map(problems.map(({ id, latest }) => [id, latest]));
+  const list = auditProblems(problems, {
+    link: (id) => link(problemPath(dataset, id)),
+    solution: ({ id, versions }, solution) => misjudgedItem({ dataset, id, version: versions.after }, solution),
+    remark: ({ id, versions }) => latest.get(id) !== versions.after && hint("Its suite has changed since."),
+  });
+  return card("Problems", hint("Those that need a look come first."), pages, list);
 }
 
-async function readAudit(dataset: string, reply: Response, progress: HTMLProgressElement): Promise<Audit> {
-  const problems: ProblemAudit[] = [];
-  for await (const line of readParts(reply, "\n")) {
-    const event: AuditEvent | ErrorBody = JSON.parse(line);
-    if ("error" in event) throw new Error(event.error.message);
-    if ("totals" in event) return { dataset, totals: event.totals, problems };
-    problems.push(event.problem);
-    progress.value = event.done / event.total;
-  }
-  throw new Error("the audit was cut short");
-}
-
-export function auditPanel({ dataset, last, signal, onAudited }: AuditPanel): Child {
-  const file = build<HTMLInputElement>(h("input", { type: "file" }));
+export function auditPanel(followed: FollowedDataset, signal: AbortSignal): Child {
+  const { name: dataset } = followed.value.dataset;
+  const address = `${datasetPath(dataset)}/audit`;
+  const file = build<HTMLInputElement>(h("input", { type: "file", name: "solutions" }));
   const progress = build<HTMLProgressElement>(h("progress", { hidden: true, "aria-label": "Problems audited" }));
-  const report = build(h("div.stack", last && [hint(`Audited ${moment(last.created_at)}.`), auditScores(last)]));
+  const report = region(keptAudit);
+
+  async function keptAudit(offset = 0): Promise<Child> {
+    const kept = await get<KeptAudit>(address, { offset, limit: PAGE_SIZE });
+    const { totals, current, problems } = kept;
+    if (!totals) return null;
+    const range = { offset, limit: PAGE_SIZE, total: totals.problems };
+    const pages = pager("Problems", range, (to) => report.load(() => keptAudit(to)));
+    const source = totals.solutions_from === "given" ? "a file of solutions" : "the dataset's own solutions";
+    return [
+      hint(`Audited ${moment(totals.created_at)}, on ${source}.`),
+      !current && notice("warn", "Some suites have changed since this audit.", "Run it again to score them."),
+      auditScores(totals),
+      problems.length > 0 && problemsCard(dataset, kept, pages),
+    ];
+  }
 
   async function run(): Promise<void> {
     const body = new FormData();
@@ -43,19 +54,22 @@ export function auditPanel({ dataset, last, signal, onAudited }: AuditPanel): Ch
     progress.removeAttribute("value");
     progress.hidden = false;
     try {
-      const request = { method: "POST", body: body.has("solutions") ? body : undefined, signal };
-      const reply = await send(`${datasetPath(dataset)}/audit`, request);
-      const { totals, problems } = await readAudit(dataset, reply, progress);
-      const list = paged("Problems", byConcern(problems), (shown) =>
-        auditProblems(shown, (id) => link(problemPath(dataset, id))),
-      );
-      redraw(report, auditScores(totals), card("Problems", hint("Those that need a look come first."), list));
-      await onAudited();
+      const reply = await send(address, { method: "POST", body: body.has("solutions") ? body : undefined, signal });
+      for await (const event of readLines<AuditEvent>(reply)) {
+        if ("totals" in event) return await followed.refresh();
+        progress.value = event.done / event.total;
+      }
+      throw new Error("the audit was cut short");
     } finally {
       progress.hidden = true;
     }
   }
 
+  onChange(
+    followed,
+    ({ dataset }) => dataset.audit?.created_at,
+    () => report.load(keptAudit),
+  );
   const help = "JSONL with problem_id, code and label. With no file, the dataset's own solutions are scored.";
   const command = `nearmiss audit ${shellWord(dataset)} --solutions FILE --html report.html`;
   return [
@@ -64,6 +78,6 @@ export function auditPanel({ dataset, last, signal, onAudited }: AuditPanel): Ch
       form(run, field("Solutions file", file, help), h("div.actions", submitButton("Run the audit"), progress)),
       hint("For a file to share: ", h("code", command)),
     ),
-    report,
+    report.element,
   ];
 }

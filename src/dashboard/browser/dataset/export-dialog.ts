@@ -3,11 +3,13 @@ import { EXPORT_FORMATS } from "../../../formats/names.js";
 import type { ExportReport } from "../../../service/export-report.js";
 import { type Child, h } from "../../views/markup.js";
 import { facts, notice } from "../../views/parts.js";
-import { count, oneLine } from "../../views/text.js";
-import { datasetPath, withQuery } from "../address.js";
+import { count, words } from "../../views/text.js";
+import { currentQuery, datasetPath, link, problemPath, withQuery } from "../address.js";
 import { get, send } from "../api.js";
-import { build } from "../dom.js";
+import { build, disclosure } from "../dom.js";
 import { button, checkbox, field, openDialog, select, type Values } from "../forms.js";
+import { paged } from "../paging.js";
+import { currentSearch } from "../search-box.js";
 
 function save(name: string, content: Blob): void {
   const href = URL.createObjectURL(content);
@@ -15,28 +17,63 @@ function save(name: string, content: Blob): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-function reasons(title: string, lists: Record<string, string[]>): Child {
-  const lines = Object.entries(lists).map(([reason, ids]) => h("div", `${reason}: ${oneLine(ids.join(", "), 200)}`));
-  return lines.length > 0 && facts({ [title]: lines });
+/** The filters of the list of problems, as the address holds them. */
+function listFilter(): Values {
+  const { outcome, flag, solved } = currentQuery();
+  return Object.fromEntries(
+    Object.entries({ search: currentSearch(), outcome, flag, solved }).filter(([, value]) => value),
+  );
+}
+
+function reasons(dataset: string, lists: Record<string, string[]>): Child {
+  const links = (ids: string[]): Child =>
+    h(
+      "div.badges",
+      ids.map((id) => [h("a", { href: link(problemPath(dataset, id)) }, id), " "]),
+    );
+  const lines = Object.entries(lists).map(([reason, ids]) =>
+    disclosure(`${count(ids.length, "problem")}: ${inDialogWords(reason)}`, () => paged("Problems", ids, links)),
+  );
+  return lines.length > 0 && lines;
+}
+
+function inDialogWords(text: string): string {
+  return text.replaceAll("--flagged keep writes it", "set Flagged problems to keep to write it");
 }
 
 async function download(dataset: string, options: Values): Promise<Child> {
   const address = `${datasetPath(dataset)}/export`;
-  const reply = await send(withQuery(address, options));
+  const reply = await send(withQuery(address, options)).catch((error: Error) => {
+    throw new Error(inDialogWords(error.message));
+  });
   const name = /filename="(.+)"/.exec(reply.headers.get("content-disposition") ?? "")?.[1] ?? dataset;
   save(name, await reply.blob());
   const amount = (header: string): number => Number(reply.headers.get(`x-nearmiss-${header}`));
   const saved = `Saved ${count(amount("problems"), "problem")} as ${name}.`;
-  if (amount("left-out") + amount("caveats") === 0) return notice("good", saved);
-  const { left_out, caveats } = await get<ExportReport>(address, { ...options, part: "report" });
-  return notice("warn", saved, reasons("Left out", left_out), reasons("Will grade otherwise", caveats));
+  const unasked = amount("left-out") + amount("caveats");
+  if (unasked + amount("filtered") === 0) return notice("good", saved);
+  const { filtered, left_out, caveats } = await get<ExportReport>(address, { ...options, part: "report" });
+  const byFilter = Object.entries(filtered).map(([reason, total]) => h("div", `${count(total, "problem")}: ${reason}`));
+  return notice(
+    unasked > 0 ? "warn" : "good",
+    saved,
+    facts({
+      "Filtered out": byFilter.length > 0 && byFilter,
+      "Left out": reasons(dataset, left_out),
+      "Will grade otherwise": reasons(dataset, caveats),
+    }),
+  );
 }
 
-export function exportButton(dataset: string): Child {
+function openExport(dataset: string): void {
   const choice = (label: string, name: string, choices: Record<string, string>): Child =>
     field(label, select({ name }, Object.entries(choices)));
   const plain = (names: readonly string[]): Record<string, string> =>
     Object.fromEntries(names.map((name) => [name, name]));
+  const filter = listFilter();
+  const shown = Object.entries(filter).map(
+    ([name, value = ""]) => `${name} “${name === "search" ? value : words(value)}”`,
+  );
   const body = [
     h(
       "div.fields",
@@ -44,9 +81,17 @@ export function exportButton(dataset: string): Child {
       choice("File type", "container", { "": "the format's own", ...plain(CONTAINERS) }),
       choice("Suite", "suite", plain(["latest", "original"])),
       choice("Flagged problems", "flagged", { "": "skip for trainers, else keep", ...plain(["keep", "skip"]) }),
+      choice("Split", "split", { "": "none", ...plain(["train", "validation"]) }),
     ),
+    shown.length > 0 && checkbox("listed", `Only what the list shows: ${shown.join(", ")}`, true),
     checkbox("only_hardened", "Only hardened problems"),
+    checkbox("dedupe", "Only the first of each group of near-duplicates"),
   ];
-  const submit = (options: Values): Promise<Child> => download(dataset, options);
-  return button("Export…", () => openDialog({ title: `Export ${dataset}`, action: "Download", body, submit }));
+  const submit = ({ listed, ...options }: Values): Promise<Child> =>
+    download(dataset, listed ? { ...options, ...filter } : options);
+  openDialog({ title: `Export ${dataset}`, action: "Download", body, submit });
+}
+
+export function exportButton(dataset: string): Child {
+  return button("Export…", () => openExport(dataset));
 }

@@ -1,4 +1,3 @@
-import type { DatasetDescription } from "../../../store/datasets.js";
 import type { ProblemSort, ProblemSummary } from "../../../store/problem-list.js";
 import { STAR_NOTE } from "../../views/figures.js";
 import { type Child, h } from "../../views/markup.js";
@@ -8,12 +7,14 @@ import { count, percent, words } from "../../views/text.js";
 import { currentQuery, datasetPath, link, problemPath, type Query, updateQuery } from "../address.js";
 import { get } from "../api.js";
 import { build, region } from "../dom.js";
+import { following, onChange } from "../follow.js";
 import { select } from "../forms.js";
 import { pager, sortable } from "../paging.js";
+import { searchBox } from "../search-box.js";
+import type { FollowedDataset } from "./followed-dataset.js";
 import { SUMMARY_COLUMNS } from "./summary-columns.js";
 
 const PAGE_SIZE = 50;
-const TYPING_PAUSE_MS = 200;
 
 function columnsOf(dataset: string): Partial<Record<ProblemSort, Column<ProblemSummary>>> {
   return {
@@ -33,11 +34,10 @@ function columnsOf(dataset: string): Partial<Record<ProblemSort, Column<ProblemS
 }
 
 /** The server searches, sorts and pages, so the browser never holds more than one page. */
-export function problemList({ name, flags, graded }: DatasetDescription): Child {
-  const address = currentQuery();
+export function problemList(followed: FollowedDataset): Child {
+  const { name } = followed.value.dataset;
   const found = build(h("span.hint", { role: "status" }));
   const list = region(page);
-  let typing: ReturnType<typeof setTimeout> | undefined;
 
   function update(changes: Query): void {
     if (!list.element.isConnected) return;
@@ -68,24 +68,22 @@ export function problemList({ name, flags, graded }: DatasetDescription): Child 
 
   function filterBy(key: string, label: string, choices: Record<string, string>): Child {
     const onchange = (event: Event): void => update({ [key]: (event.target as HTMLSelectElement).value });
-    return select({ "aria-label": label, onchange }, Object.entries(choices), address[key]);
+    return select({ "aria-label": label, "data-key": label, onchange }, Object.entries(choices), currentQuery()[key]);
   }
 
-  function oninput(event: Event): void {
-    const search = (event.target as HTMLInputElement).value;
-    clearTimeout(typing);
-    typing = setTimeout(() => update({ search }), TYPING_PAUSE_MS);
-  }
-
-  const named = (kinds: object): object => Object.fromEntries(Object.keys(kinds).map((kind) => [kind, words(kind)]));
-  const label = "Search ids and titles";
-  const toolbar = h(
-    "div.toolbar",
-    h("input", { type: "search", placeholder: label, "aria-label": label, value: address.search, oninput }),
-    filterBy("outcome", "Outcome", { "": "Any outcome", ...named(OUTCOMES) }),
-    filterBy("flag", "Flag", { "": "Flagged or not", any: "Any flag", ...named(flags) }),
-    graded > 0 && filterBy("solved", "Solved", { "": "Solved or not", always: "always solved", never: "never solved" }),
-    found,
+  const named = (kinds: string[]): object => Object.fromEntries(kinds.map((kind) => [kind, words(kind)]));
+  const filters = following(
+    followed,
+    ({ dataset }) => ({ flags: Object.keys(dataset.flags).sort(), graded: dataset.graded > 0 }),
+    ({ flags, graded }) =>
+      h(
+        "div.toolbar",
+        filterBy("outcome", "Outcome", { "": "Any outcome", ...named(Object.keys(OUTCOMES)) }),
+        filterBy("flag", "Flag", { "": "Flagged or not", any: "Flagged", ...named(flags) }),
+        graded && filterBy("solved", "Solved", { "": "Solved or not", always: "always solved", never: "never solved" }),
+      ),
   );
-  return h("div.card", toolbar, list.element);
+  const reload = (): unknown => list.load(page);
+  onChange(followed, ({ dataset }) => dataset, reload);
+  return h("div.card", h("div.toolbar", searchBox("Search ids and titles", reload), filters, found), list.element);
 }

@@ -3,12 +3,15 @@ import { STAR_NOTE } from "../../views/figures.js";
 import { type Child, h } from "../../views/markup.js";
 import { badge, type Column, codeBlock, empty, heading, NOTHING, table } from "../../views/parts.js";
 import { count, number } from "../../views/text.js";
-import { datasetPath, link } from "../address.js";
+import { currentQuery, datasetPath, link, updateQuery } from "../address.js";
 import { get } from "../api.js";
+import { importButton } from "../dataset/import-dialog.js";
 import { SUMMARY_COLUMNS } from "../dataset/summary-columns.js";
 import { build, redraw } from "../dom.js";
+import { follow, onChange } from "../follow.js";
 import type { Page } from "../page.js";
 import { paged, type Sorting, sortable } from "../paging.js";
+import { matchesSearch, searchBox } from "../search-box.js";
 
 const COLUMNS: Record<string, Column<DatasetSummary>> = {
   name: { name: "Dataset", cell: ({ name }) => h("a.id", { href: link(datasetPath(name)) }, name) },
@@ -19,11 +22,11 @@ const COLUMNS: Record<string, Column<DatasetSummary>> = {
     cell: (row) => (row.evolved ? number(row.hardened) : badge("not evolved")),
   },
   ...SUMMARY_COLUMNS,
-  flagged: {
-    name: "Flags",
-    cell: ({ name, flagged }) =>
-      flagged > 0
-        ? h("a", { href: link(datasetPath(name), { flag: "any" }) }, badge(count(flagged, "problem"), "warn"))
+  to_review: {
+    name: "To review",
+    cell: ({ name, to_review }) =>
+      to_review > 0
+        ? h("a", { href: link(datasetPath(name), { tab: "review" }) }, badge(count(to_review, "problem"), "warn"))
         : NOTHING,
   },
 };
@@ -33,44 +36,36 @@ function sortValue(row: DatasetSummary, key: string): number {
   return total === 0 ? -1 : Number(row[key as keyof DatasetSummary]) / total;
 }
 
-function datasetList(datasets: DatasetSummary[]): Child {
-  const list = build(h("div"));
-  const search = build<HTMLInputElement>(
-    h("input", { type: "search", placeholder: "Search datasets", "aria-label": "Search datasets", oninput: draw }),
-  );
-  let sorting: Sorting = { sort: "name" };
-
-  function sortBy(to: Sorting): void {
-    sorting = to;
-    draw();
+function datasetTable(datasets: DatasetSummary[], onSort: () => void): Child {
+  if (datasets.length === 0) {
+    const next = h("p", "Press Import and choose a file of problems, or run this. The format is detected.");
+    return empty("No datasets yet", next, codeBlock("nearmiss import problems.jsonl --dataset mine"));
   }
-
-  function draw(): void {
-    const { sort = "name", order } = sorting;
-    const rows = datasets.filter(({ name }) => name.toLowerCase().includes(search.value.toLowerCase()));
-    if (sort !== "name") rows.sort((one, other) => sortValue(one, sort) - sortValue(other, sort));
-    if (order === "desc") rows.reverse();
-    const columns = Object.entries(COLUMNS).map(([key, column]) => sortable(column, key, sorting, sortBy));
-    const found = paged("Datasets", rows, (shown) => table("Datasets", columns, shown));
-    redraw(list, rows.length > 0 ? found : empty("No dataset matches", "Try a shorter search."));
-  }
-
-  draw();
-  return h("section.card", h("div.toolbar", search), list, STAR_NOTE);
+  const { sort = "name", order } = currentQuery();
+  const rows = datasets.filter(({ name }) => matchesSearch(name));
+  if (rows.length === 0) return empty("No dataset matches", "Try a shorter search.");
+  if (sort !== "name") rows.sort((one, other) => sortValue(one, sort) - sortValue(other, sort));
+  if (order === "desc") rows.reverse();
+  const sortBy = (to: Sorting): void => {
+    updateQuery({ ...to });
+    onSort();
+  };
+  const columns = Object.entries(COLUMNS).map(([key, column]) => sortable(column, key, { sort, order }, sortBy));
+  return [paged("Datasets", rows, (shown) => table("Datasets", columns, shown)), STAR_NOTE];
 }
 
-export async function datasetsPage(): Promise<Page> {
-  const { datasets } = await get<{ datasets: DatasetSummary[] }>("/datasets");
-  const none = empty(
-    "No datasets yet",
-    h("p", "Import a file of problems, then reload this page. The format is detected."),
-    codeBlock("nearmiss import problems.jsonl --dataset mine"),
-  );
+export async function datasetsPage(signal: AbortSignal): Promise<Page> {
+  const followed = await follow(signal, () => get<{ datasets: DatasetSummary[] }>("/datasets"));
+  const list = build(h("div.stack"));
+  const draw = (): void => redraw(list, datasetTable(followed.value.datasets, draw));
+  draw();
+  onChange(followed, ({ datasets }) => datasets, draw);
   return {
     title: "Datasets",
     body: [
-      heading("Datasets", "A good suite catches wrong solutions and keeps right ones."),
-      datasets.length > 0 ? datasetList(datasets) : h("section.card", none),
+      heading("Datasets", "A good suite catches wrong solutions and keeps right ones.", importButton(followed.refresh)),
+      followed.trouble,
+      h("section.card", h("div.toolbar", searchBox("Search datasets", draw)), list),
     ],
   };
 }

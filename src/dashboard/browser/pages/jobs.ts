@@ -5,12 +5,13 @@ import { heading } from "../../views/parts.js";
 import { link } from "../address.js";
 import { get } from "../api.js";
 import { evolveButton } from "../dataset/evolve-dialog.js";
+import { follow, following } from "../follow.js";
 import { jobList } from "../job/job-list.js";
 import type { Page } from "../page.js";
 
-export async function jobsPage(): Promise<Page> {
-  const [{ jobs }, { datasets }] = await Promise.all([
-    get<{ jobs: Job[] }>("/jobs", { limit: 1000 }),
+export async function jobsPage(signal: AbortSignal): Promise<Page> {
+  const [followed, { datasets }] = await Promise.all([
+    follow(signal, () => get<{ jobs: Job[] }>("/jobs", { limit: 1000 })),
     get<{ datasets: DatasetSummary[] }>("/datasets"),
   ]);
   const names = datasets.map(({ name }) => name);
@@ -19,7 +20,12 @@ export async function jobsPage(): Promise<Page> {
     title: "Jobs",
     body: [
       heading("Jobs", "A job evolves a dataset's suites.", names.length > 0 && evolveButton(names)),
-      jobList(jobs, next),
+      followed.trouble,
+      following(
+        followed,
+        ({ jobs }) => jobs,
+        (jobs) => jobList(jobs, next),
+      ),
     ],
   };
 }

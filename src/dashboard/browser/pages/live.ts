@@ -3,15 +3,14 @@ import type { DatasetSummary } from "../../../store/datasets.js";
 import { columnChart } from "../../views/column-chart.js";
 import { bar, figure, figures } from "../../views/figures.js";
 import { type Child, h } from "../../views/markup.js";
-import { card, empty, facts, heading, hint, NOTHING, table } from "../../views/parts.js";
+import { card, empty, facts, heading, hint, NOTHING, notice, table } from "../../views/parts.js";
 import { count, moment, number, outOf, percent } from "../../views/text.js";
 import { datasetPath, link } from "../address.js";
-import { get, pause } from "../api.js";
-import { build, errorNotice, redraw } from "../dom.js";
+import { get } from "../api.js";
+import { follow, following } from "../follow.js";
 import type { Page } from "../page.js";
-import { verdictBadge } from "../problem/paste-box.js";
+import { verdictBadge } from "../problem/grade-view.js";
 
-const REFRESH_MS = 2000;
 const RATE_SECONDS = 10;
 
 function throughput({ per_second }: Status): Child {
@@ -44,6 +43,39 @@ function verdicts({ verdicts, graded }: Status): Child {
   );
 }
 
+function training({ training }: Status): Child {
+  const { rollouts, signal_rates, public_pass_rate, hidden_pass_rate, public_gap, groups, uniform_groups } = training;
+  const share = (value: number | null): Child => (value === null ? NOTHING : percent(value));
+  const modules = Object.entries(training.missing_modules);
+  const imports = table<[string, number]>(
+    "Failed imports",
+    [
+      { name: "Module", cell: ([name]) => h("code", name) },
+      { name: "Rollouts", numeric: true, cell: ([, amount]) => number(amount) },
+    ],
+    modules,
+  );
+  return [
+    h("h2", `The health of training, over ${count(rollouts, "rollout")}`),
+    figures(
+      figure("Hard-coded answers", share(signal_rates.hard_coded), "of rollouts look up the tests' answers"),
+      figure("Tampering", share(signal_rates.tampering), "of rollouts reach for the grader"),
+      figure(
+        "Public less hidden pass rate",
+        public_gap === null ? NOTHING : `${number(Math.round(1000 * public_gap) / 10)} points`,
+        public_gap === null
+          ? "No suite has both kinds of test"
+          : [share(public_pass_rate), " public, ", share(hidden_pass_rate), " hidden"],
+      ),
+      figure("Groups with equal rewards", share(uniform_groups), `of ${count(groups, "group")}. They teach nothing`),
+    ),
+    training.checker_crashes > 0 &&
+      notice("warn", `A checker crashed on ${count(training.checker_crashes, "rollout")}.`, "Each counted as wrong."),
+    modules.length > 0 &&
+      card("Failed imports", hint("The server lacks these modules. Install those that the policy may use."), imports),
+  ];
+}
+
 function activity(status: Status): Child {
   const { graded, errors, cache_hits, mean_reward, latency_ms, queue, sandbox } = status;
   // The last second is not over yet.
@@ -68,6 +100,7 @@ function activity(status: Status): Child {
     graded > 0
       ? h("div.split", throughput(status), verdicts(status))
       : h("div.card", empty("Nothing graded since the server started", h("p", next))),
+    status.training.rollouts > 0 && training(status),
     card(
       "Server",
       facts({
@@ -101,32 +134,26 @@ function byDataset(datasets: DatasetSummary[]): Child {
     ],
     rows,
   );
-  return rows.length > 0 && card("All rollouts so far, as this page opened", list);
+  return rows.length > 0 && card("All rollouts so far", list);
 }
 
 export async function livePage(signal: AbortSignal): Promise<Page> {
-  const [first, listed] = await Promise.all([
-    get<Status>("/status"),
-    // A grade-only token may see the rest of the page.
-    get<{ datasets: DatasetSummary[] }>("/datasets").catch(() => undefined),
-  ]);
-  const live = build(h("div.stack", activity(first)));
-
-  async function refresh(): Promise<void> {
-    for (await pause(REFRESH_MS); !signal.aborted; await pause(REFRESH_MS)) {
-      if (document.hidden) continue;
-      const next = await get<Status>("/status").then(activity, errorNotice);
-      if (!live.contains(document.activeElement)) redraw(live, next);
-    }
-  }
-
-  void refresh();
+  // A grade-only token may see the rest of the page.
+  let listsDatasets = true;
+  const followed = await follow(signal, async () => {
+    const status = await get<Status>("/status");
+    const listed = listsDatasets && (await get<{ datasets: DatasetSummary[] }>("/datasets").catch(() => undefined));
+    listsDatasets = Boolean(listed);
+    return { status, datasets: listed ? listed.datasets : [] };
+  });
+  const since = moment(followed.value.status.since);
   return {
     title: "Live grading",
     body: [
-      heading("Live grading", `What this server has graded since ${moment(first.since)}.`),
-      live,
-      listed && byDataset(listed.datasets),
+      heading("Live grading", `What this server has graded since ${since}, less what was sent with record: false.`),
+      followed.trouble,
+      following(followed, ({ status }) => status, activity),
+      following(followed, ({ datasets }) => datasets, byDataset),
     ],
   };
 }

@@ -1,10 +1,13 @@
 import type { EvolveReport, FaultOrigin, FaultReport } from "../../../domain/evolve-report.js";
+import type { Program } from "../../../domain/program.js";
+import type { ProblemView } from "../../../service/show-problem.js";
 import { type Child, h } from "../../views/markup.js";
 import { badge, codeBlock, facts, hint } from "../../views/parts.js";
 import { count, words } from "../../views/text.js";
 import { disclosure } from "../dom.js";
 import { paged } from "../paging.js";
 import { codeDiff } from "./code-diff.js";
+import { gradeView } from "./grade-view.js";
 
 type References = EvolveReport["references"];
 
@@ -20,7 +23,8 @@ export function faultName({ origin, operator, id }: FaultReport): string {
   return operator ? `${ORIGINS[origin]}: ${words(operator)}` : `${ORIGINS[origin]} ${id.slice(0, 6)}`;
 }
 
-export function fateBadge({ killed_by, caught_in }: FaultReport): Child {
+export function fateBadge({ killed_by, caught_in, not_run = [] }: FaultReport): Child {
+  if (killed_by.length === 0 && not_run.length > 0) return badge(`not run on ${count(not_run.length, "test")}`);
   if (killed_by.length === 0) return badge("survives", "warn");
   return caught_in === 0 ? badge("already caught") : h("span.badge.new", `caught in round ${caught_in ?? "?"}`);
 }
@@ -56,9 +60,17 @@ export function exposure({ exposed_by }: FaultReport): Child {
   ];
 }
 
-function faultItem(fault: FaultReport, references: References, open: boolean): Child {
-  const { id, copies = 1, killed_by, code } = fault;
-  const notes = [copies > 1 && `one of ${copies} that behave alike`, `fails ${count(killed_by.length, "test")}`, id];
+export function gradeItem(problem: ProblemView, program: Program): Child {
+  return disclosure("Grade it on the whole suite", () => gradeView(problem, program));
+}
+
+function faultItem(problem: ProblemView, fault: FaultReport, references: References, open: boolean): Child {
+  const { id, copies = 1, killed_by, not_run = [], code } = fault;
+  const notes = [
+    copies > 1 && `one of ${copies} that behave alike`,
+    killed_by.length > 0 && `fails ${not_run.length > 0 ? "at least " : ""}${count(killed_by.length, "test")}`,
+    id,
+  ];
   return disclosure(
     [
       h("strong", faultName(fault)),
@@ -70,17 +82,17 @@ function faultItem(fault: FaultReport, references: References, open: boolean): C
       h(
         "div.split",
         h("div.stack", faultDiff(fault, references), h("details", h("summary", "The whole program"), codeBlock(code))),
-        h("div.stack", exposure(fault)),
+        h("div.stack", exposure(fault), gradeItem(problem, fault)),
       ),
     open,
   );
 }
 
-export function faultList(faults: FaultReport[], references: References): Child {
+export function faultList(problem: ProblemView, faults: FaultReport[], references: References): Child {
   return paged("Faults", faults, (shown) =>
     h(
       "div",
-      shown.map((fault, at) => faultItem(fault, references, at < 3)),
+      shown.map((fault, at) => faultItem(problem, fault, references, at < 3)),
     ),
   );
 }

@@ -1,5 +1,5 @@
 import type { EvolveReport } from "../../../domain/evolve-report.js";
-import type { ProblemView } from "../../../service/show-problem.js";
+import type { ProblemView, ReportView } from "../../../service/show-problem.js";
 import { sampleMark } from "../../views/figures.js";
 import { type Child, h } from "../../views/markup.js";
 import { badge, codeBlock, hint } from "../../views/parts.js";
@@ -7,9 +7,9 @@ import { count } from "../../views/text.js";
 import { build, redraw } from "../dom.js";
 import { pager } from "../paging.js";
 import { disableButton } from "./curation.js";
-import { exposure, fateBadge, faultDiff } from "./faults.js";
+import { exposure, fateBadge, faultDiff, gradeItem } from "./faults.js";
 import { matrixGrid, rowName } from "./matrix-grid.js";
-import { type MatrixColumn, type MatrixRow, matrixColumns, matrixRows } from "./matrix-layout.js";
+import { cellOf, type MatrixColumn, type MatrixRow, matrixColumns, matrixRows } from "./matrix-layout.js";
 import { originBadge, testFacts } from "./tests.js";
 
 /** A suite may have thousands of tests, so the map shows a window of the matrix. */
@@ -19,6 +19,7 @@ const LEGEND = h(
   "ul.legend",
   { "aria-label": "Legend" },
   h("li", h("span.key.pass"), "passes"),
+  h("li", h("span.key.not-run"), "not run"),
   h("li", h("span.key.old.few"), "fails a given test"),
   h("li", h("span.key.new.few"), "fails a new test"),
   h(
@@ -35,18 +36,29 @@ function solutionView(row: MatrixRow, { references }: EvolveReport): Child {
   return [h("h3", rowName(row), fateBadge(row.fault)), faultDiff(row.fault, references), exposure(row.fault)];
 }
 
-/** `untried` are the ids of tests that joined the suite after the report, whose kills are not known. */
-export function killMatrix(problem: ProblemView, report: EvolveReport, untried: string[]): Child {
-  const rows = matrixRows(report);
-  const columns = matrixColumns(problem.tests).filter(({ test }) => !untried.includes(test.id));
+const CELL_BADGES = {
+  fails: badge("it fails", "bad"),
+  passes: badge("it passes", "good"),
+  "not run": badge("not run"),
+};
+
+export function killMatrix(problem: ProblemView, evolved: ReportView): Child {
+  const { report, untried, tells_passes } = evolved;
+  const rows = matrixRows(evolved);
+  const columns = matrixColumns(problem.tests);
   const [map, solution, test] = [build(h("div.stack")), build(h("div.stack")), build(h("div.stack"))];
   const shown: { row?: MatrixRow; column?: MatrixColumn } = {};
 
   function inspect(row: MatrixRow, column: MatrixColumn): void {
     if (row === shown.row && column === shown.column) return;
-    if (row !== shown.row) redraw(solution, solutionView(row, report));
+    if (row !== shown.row)
+      redraw(
+        solution,
+        solutionView(row, report),
+        row.notRun.size > 0 && gradeItem(problem, row.fault ?? row.reference),
+      );
     Object.assign(shown, { row, column });
-    const verdict = row.kills.has(column.at) ? badge("it fails", "bad") : badge("it passes", "good");
+    const verdict = CELL_BADGES[cellOf(row, column)];
     redraw(
       test,
       h("h3", `Test ${column.at}`, verdict, originBadge(column.test)),
@@ -72,7 +84,11 @@ export function killMatrix(problem: ProblemView, report: EvolveReport, untried: 
       h("h2", "Each solution on each test", sampleMark(true)),
       LEGEND,
       untried.length > 0 &&
-        hint(`Left out: ${count(untried.length, "test")} added since evolve ran. Evolve again to see them.`),
+        hint(
+          `A curator's change since evolve ran left ${count(untried.length, "test")} untried. Evolve again to fill them in.`,
+        ),
+      !tells_passes &&
+        hint("An older release made this report, and did not note what it had run. Evolve again to see the passes."),
       map,
       hint("Point at a cell to see it, and click to keep it. Arrow keys move. ×3 is three mutants that behave alike."),
     ),

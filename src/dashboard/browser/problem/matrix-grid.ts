@@ -1,13 +1,14 @@
 import { type Child, h } from "../../views/markup.js";
 import { build } from "../dom.js";
 import { faultName } from "./faults.js";
-import { type Band, heatOf, type MatrixColumn, type MatrixRow, runsOf } from "./matrix-layout.js";
+import { type Band, cellOf, heatOf, type MatrixColumn, type MatrixRow, runsOf } from "./matrix-layout.js";
 import { isNew } from "./tests.js";
 
 const BANDS: Record<Band, string> = {
   reference: "References: these must pass",
   gained: "Newly caught: the old suite let these through",
   survivor: "Survivors: no test catches these",
+  undecided: "Undecided: these pass what they were run on",
   known: "Already caught by the old suite",
 };
 
@@ -66,12 +67,13 @@ export function matrixGrid(
   const places = new Map<EventTarget | null, Place>();
   const cells = rows.map((row, y) =>
     columns.map((column, x) => {
-      const killed = row.kills.has(column.at);
+      const shows = cellOf(row, column);
       const kinds = [
-        killed && `kill ${heatOf(row)} ${isNew(column.test) ? "new" : "old"}`,
+        shows === "not run" && "not-run",
+        shows === "fails" && `kill ${heatOf(row)} ${isNew(column.test) ? "new" : "old"}`,
         starts.has(column) && "start",
       ];
-      const label = `${rowName(row)} ${killed ? "fails" : "passes"} test ${column.at}`;
+      const label = `${rowName(row)} ${shows === "not run" ? "was not run on" : shows} test ${column.at}`;
       const cell = build(h("td", { class: kinds.filter(Boolean).join(" "), tabindex: -1, "aria-label": label }));
       places.set(cell, [y, x]);
       return cell;
@@ -109,7 +111,7 @@ export function matrixGrid(
       rowName(row),
       copies && h("span.faint", ` ×${copies}`),
     );
-    return h("tr", name, cells[y], h("td.total", row.kills.size));
+    return h("tr", { "data-solution": (row.fault ?? row.reference).id }, name, cells[y], h("td.total", row.kills.size));
   }
 
   const bands = runsOf([...rows.entries()], ([, { band }]) => band).map((lines) => {

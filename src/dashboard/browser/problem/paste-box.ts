@@ -1,16 +1,14 @@
-import type { GradeReply, RewardName, TestResult } from "../../../domain/grading.js";
+import type { RewardName } from "../../../domain/grading.js";
 import { PROFILES } from "../../../domain/languages/index.js";
 import type { GradeRequest } from "../../../service/grading/grade-request.js";
-import { figure } from "../../views/figures.js";
 import { type Child, h } from "../../views/markup.js";
-import { badge, codeBlock, facts, hint } from "../../views/parts.js";
-import { number, oneLine, outOf, words } from "../../views/text.js";
-import { post } from "../api.js";
-import { build, disclosure, redraw } from "../dom.js";
+import { card, codeBlock, hint } from "../../views/parts.js";
+import { readPaste } from "../../views/read-paste.js";
+import { build, redraw } from "../dom.js";
 import { field, form, select, submitButton, type Values } from "../forms.js";
-import { paged } from "../paging.js";
+import { gradeQuietly, replyView } from "./grade-view.js";
 
-const LANGUAGES = Object.fromEntries(Object.entries(PROFILES).map(([name, { title }]) => [name, title]));
+export const LANGUAGES = Object.fromEntries(Object.entries(PROFILES).map(([name, { title }]) => [name, title]));
 const REWARDS: Record<RewardName, string> = {
   pass_rate: "pass rate",
   binary: "binary",
@@ -26,67 +24,34 @@ export interface PasteBox {
   targets(values: Values): Pick<GradeRequest, "problem" | "suite">[];
 }
 
-export function verdictBadge(verdict: string): Child {
-  return badge(words(verdict), verdict === "accepted" ? "good" : verdict === "skipped" ? "plain" : "bad");
-}
-
-function failureView(
-  { verdict, cpu_ms, input, expected, output, error }: TestResult,
-  at: number,
-  open: boolean,
-): Child {
-  const block = (text?: string): Child => text !== undefined && codeBlock(text);
-  return disclosure(
-    [h("span.position", `Test ${at}`), verdictBadge(verdict), h("code.grow.clip", oneLine(input ?? ""))],
-    () =>
-      facts({
-        Input: block(input),
-        Expected: block(expected),
-        Output: block(output),
-        Error: block(error),
-        "CPU time": `${number(cpu_ms)} ms`,
-      }),
-    open,
-  );
-}
-
-function replyView({ suite, reward, verdict, passed, total, tests }: GradeReply): Child {
-  const squares = tests.map((test, at) =>
-    h(
-      "span",
-      { class: test.verdict, title: `Test ${at}: ${words(test.verdict)}` },
-      test.verdict === "accepted" ? "✓" : "✕",
-    ),
-  );
-  const failures = [...tests.entries()].filter(([, test]) => test.verdict !== "accepted");
-  return h(
-    "section.card",
-    { "aria-label": `Version ${suite}` },
-    figure(
-      [`Reward on version ${suite}`, verdictBadge(verdict)],
-      number(reward),
-      `${outOf(passed, total)} tests passed`,
-    ),
-    h("div.verdicts", { "aria-hidden": "true" }, squares),
-    paged("Failures", failures, (shown) =>
-      h(
-        "div",
-        shown.map(([at, test], row) => failureView(test, at, row === 0)),
-      ),
-    ),
-  );
-}
-
 export function pasteBox({ fields, targets }: PasteBox): Child {
   const results = build(h("div.pair", { role: "status" }));
+  const taken = build(h("div.stack"));
+
+  const written = build<HTMLSelectElement>(select({ name: "written" }, Object.entries(FORMS)));
+  const language = build<HTMLSelectElement>(
+    select({ name: "language" }, Object.entries({ "": "the problem's", ...LANGUAGES })),
+  );
+  let noticed = readPaste("");
+
+  /** A choice changes only when what the text shows does, so that one made by hand stays. */
+  function oninput(event: Event): void {
+    const now = readPaste((event.target as HTMLTextAreaElement).value);
+    if (now.isReply !== noticed.isReply) written.value = now.isReply ? "completion" : "code";
+    if (now.language !== noticed.language) language.value = now.language ?? "";
+    noticed = now;
+  }
 
   async function grade(values: Values): Promise<void> {
     const { text, written = "code", language, reward } = values;
-    const request = { [written]: text, language, reward, details: true, record: false };
     redraw(results);
+    redraw(taken);
     const replies = await Promise.all(
-      targets(values).map((target) => post<GradeReply>("/grade", { ...target, ...request })),
+      targets(values).map((target) => gradeQuietly({ ...target, [written]: text, language, reward })),
     );
+    const code = replies.at(-1)?.code;
+    const none = hint("The reply holds no code in this language, outside its reasoning.");
+    if (written === "completion") redraw(taken, card("The code that was taken", code ? codeBlock(code) : none));
     redraw(results, [...new Map(replies.map((reply) => [reply.suite, reply])).values()].map(replyView));
   }
 
@@ -97,15 +62,18 @@ export function pasteBox({ fields, targets }: PasteBox): Child {
   const box = form(
     grade,
     fields,
-    field("Solution", h("textarea", { name: "text", rows: 10, required: true, spellcheck: "false", onkeydown })),
+    field(
+      "Solution",
+      h("textarea", { name: "text", rows: 10, required: true, spellcheck: "false", onkeydown, oninput }),
+    ),
     h(
       "div.toolbar",
-      field("The text is", select({ name: "written" }, Object.entries(FORMS))),
-      field("Language", select({ name: "language" }, Object.entries({ "": "the problem's", ...LANGUAGES }))),
+      field("The text is", written),
+      field("Language", language),
       field("Reward", select({ name: "reward" }, Object.entries(REWARDS))),
       submitButton("Grade"),
     ),
-    hint("Ctrl+Enter grades too. It runs in the jail, and is not kept as a rollout."),
+    hint("Ctrl+Enter grades too. It runs in the jail, and counts in no live figure."),
   );
-  return [h("div.card", box), results];
+  return [h("div.card", box), taken, results];
 }

@@ -7,15 +7,15 @@ import { problemPath } from "../address.js";
 import { get } from "../api.js";
 import { suspectTests } from "../dataset/suspect-tests.js";
 import { disclosure } from "../dom.js";
+import { follow, following } from "../follow.js";
 import { paged } from "../paging.js";
 
-export async function rolloutsPanel({ dataset, id }: ProblemView): Promise<Child> {
-  const { versions, suspect_tests, rollouts } = await get<LiveReport>(`${problemPath(dataset, id)}/live`);
+function versionCounts(reference: string, versions: LiveReport["versions"]): Child {
   if (versions.length === 0) {
-    const next = h("p", "Requests to POST /grade that name ", h("code", `${dataset}:${id}`), " count here.");
-    return h("div.card", empty("No rollouts graded yet", next));
+    const next = h("p", "Requests to POST /grade that name ", h("code", reference), " count here.");
+    return empty("No rollouts graded yet", next);
   }
-  const counts = table<LiveReport["versions"][number]>(
+  return table<LiveReport["versions"][number]>(
     "Rollouts by version",
     [
       { name: "Version", cell: ({ version }) => version },
@@ -25,17 +25,31 @@ export async function rolloutsPanel({ dataset, id }: ProblemView): Promise<Child
     ],
     versions,
   );
-  const kept = ({ id, code, passed, total, version }: LiveReport["rollouts"][number]): Child =>
+}
+
+function keptRollouts(rollouts: LiveReport["rollouts"]): Child {
+  const item = ({ id, code, passed, total, version }: LiveReport["rollouts"][number]): Child =>
     disclosure([h("code.grow", id), h("span.hint", `passed ${outOf(passed, total)} on version ${version}`)], () =>
       codeBlock(code),
     );
+  const list = paged("Rollouts", rollouts, (shown) => h("div", shown.map(item)));
+  return rollouts.length > 0 && card("Kept rollouts", list);
+}
+
+export async function rolloutsPanel({ dataset, id }: ProblemView, signal: AbortSignal): Promise<Child> {
+  const live = await follow(signal, () => get<LiveReport>(`${problemPath(dataset, id)}/live`));
   return [
-    h("div.card", counts),
-    suspect_tests.length > 0 && card("Suspect tests", suspectTests(dataset, suspect_tests)),
-    rollouts.length > 0 &&
-      card(
-        "Kept rollouts",
-        paged("Rollouts", rollouts, (shown) => h("div", shown.map(kept))),
-      ),
+    live.trouble,
+    following(
+      live,
+      ({ versions }) => versions,
+      (versions) => h("div.card", versionCounts(`${dataset}:${id}`, versions)),
+    ),
+    following(
+      live,
+      ({ suspect_tests }) => suspect_tests,
+      (suspects) => suspects.length > 0 && card("Suspect tests", suspectTests(dataset, suspects)),
+    ),
+    following(live, ({ rollouts }) => rollouts, keptRollouts),
   ];
 }
