@@ -37,7 +37,8 @@ function promptOf(problem: Problem): string {
   const { statement = "", prompt } = problem;
   // Each signature but the last needs a body.
   const stub =
-    prompt ?? `${stubOf(problem).replace(/^( *)(?!class ).*:(?=\n *(?:async def|def|class) )/gm, "$&\n$1    pass")}\n`;
+    prompt ??
+    `${stubOf(problem).replace(/^([ \t]*)(?!class ).*:(?=\n[ \t]*(?:async def|def|class) )/gm, "$&\n$1    pass")}\n`;
   if (!hasStatement(problem) || describesTask(stub)) return withImports(stub, solutionNames(problem));
   const text = stub.trim() ? statement : taskText(problem);
   const escaped = text.replace(/\\|"(?="")|\0/g, (mark) => (mark === "\0" ? "\\0" : `\\${mark}`));

@@ -21,7 +21,7 @@ export function withImports(code: string, taken: string[] = []): string {
     !taken.includes(name) &&
     new RegExp(`(?<![\\w.])${name}\\b${use}`).test(bare) &&
     !new RegExp(
-      `\\b(?:import|def|class|for|as|lambda)\\b[^\\n:]*\\b${name}\\b(?![.[])|\\b${name}\\b[\\w, ]*=(?!=)`,
+      `\\b(?:import|def|class|for|as|lambda)\\b[^\\n:]*\\b${name}\\b(?![.[])|(?<!: ?)\\b${name}\\b[\\w, ]*=(?!=)`,
     ).test(bare);
   const imports = [
     ...MODULES.filter((name) => lacks(name, "\\.")).map((name) => `import ${name}`),

@@ -50,7 +50,10 @@ export function rowReader({
     const fields = mappedFields(whole, columns);
     for (const field of ["id", ...TEST_FIELDS] as const) {
       const column = columns[field as ColumnField];
-      if (column && field !== "public_tests" && !(field in fields)) throw invalid(`${column}: missing (the ${field})`);
+      if (column && field !== "public_tests" && !(field in fields)) {
+        const names = Object.keys(whole).slice(0, 12).join(", ");
+        throw invalid(`${column}: missing (the ${field}); the row has ${names}`);
+      }
     }
     const consumed = mapped.filter((column) => !reader.columns.includes(column));
     const row = without(whole, [...consumed, PUBLIC_COLUMN]);

@@ -74,6 +74,14 @@ describe("an export", () => {
     expect(row.reward_model.ground_truth).not.toContain("math");
   });
 
+  test("brings the helpers that tests of linked lists need", async () => {
+    const functional = "assert is_same_list(f(list_node([1, 2])), list_node([2]))";
+    await upload("nodes", [
+      { problem: "Drop the head.", solutions: "def f(head):\n    return head.next\n", tests: { functional } },
+    ]);
+    expect((await exported("nodes", "format=verl&part=report")).problems).toBe(1);
+  });
+
   test("for a trainer leaves out a problem with several answers and no checker", async () => {
     await upload("any", [
       DOUBLE,

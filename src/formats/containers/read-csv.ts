@@ -17,6 +17,7 @@ export async function* readCsv({ name, path }: Source): AsyncGenerator<SourceRow
   const [delimiter] = DELIMITERS.toSorted((a, b) => firstLine.split(b).length - firstLine.split(a).length);
   const parser = parse({
     delimiter,
+    record_delimiter: ["\r\n", "\n", "\r"],
     encoding: null,
     info: true,
     relax_column_count: true,
@@ -32,7 +33,7 @@ export async function* readCsv({ name, path }: Source): AsyncGenerator<SourceRow
       if (!record.every((cell) => isUtf8(cell))) yield { place, error: NOT_UTF8 };
       else if (!header) header = checkHeader(cells);
       else if (cells.some((cell, at) => cell && !header?.[at]))
-        yield { place, error: "a cell has no name in the header" };
+        yield { place, error: "a cell has no name in the header, which must be the first row" };
       else yield { place, row: Object.fromEntries(cells.flatMap((cell, at) => (cell ? [[header?.[at], cell]] : []))) };
     }
   } catch (error) {
