@@ -4,6 +4,7 @@ import { sidesOf } from "./answer-inputs.js";
 import { showExpected } from "./answers.js";
 import { isLight } from "./budget.js";
 import { groupBy } from "./group-by.js";
+import { undefinedOn } from "./instrumented.js";
 import { forget } from "./pool.js";
 import { faultStyle, fillRow, judge, type RunStyle, runSolution, withMargin } from "./run-solution.js";
 import { agreeingReferences, type Candidate, isReal, type PoolSolution, type Search, smallest } from "./search.js";
@@ -43,6 +44,8 @@ export async function confirmTests(search: Search, candidates: Candidate[]): Pro
   for (const [reference, asked] of groupBy(candidates, (one) => agreeingReferences(search, one)[0])) {
     if (reference) await check(reference, asked, { exact: true, seed: settings.seed + 1, maxTimeouts: 1 });
   }
+  const large = candidates.filter((candidate) => candidate.large && !candidate.flaw);
+  for (const candidate of await undefinedOn(search, large)) candidate.flaw = "varies";
   return candidates.filter((candidate) => !candidate.flaw && !skipped.has(candidate));
 }
 

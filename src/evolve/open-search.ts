@@ -124,7 +124,7 @@ async function studyProblem(search: Search): Promise<void> {
   await checkValidator(search);
   if (isBlocked(search)) return;
   const programs = references.map(({ program }) => program);
-  amendSetup(search, { space: await buildInputSpace(problem, programs, search.setup.seeds) });
+  amendSetup(search, { space: await buildInputSpace(problem, programs, search.setup.seeds, search.setup.context) });
   flagSpec(search);
 }
 

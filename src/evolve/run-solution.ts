@@ -16,7 +16,9 @@ const STEPS_PER_MS = 1500;
 /** And this share of the limit itself, where steps cannot be counted or are not what takes the time. */
 const TIME_SHARE = 0.4;
 
-export type RunStyle = Pick<RunRequest, "probe" | "maxTimeouts" | "exact" | "seed"> & { limits?: Partial<Limits> };
+export type RunStyle = Pick<RunRequest, "probe" | "maxTimeouts" | "exact" | "seed" | "variant"> & {
+  limits?: Partial<Limits>;
+};
 
 export function runOptions({ setup }: Search): RunOptions {
   return { priority: setup.context.priority ?? "evolve", signal: setup.context.signal };

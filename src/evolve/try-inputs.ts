@@ -1,6 +1,7 @@
 import { admit } from "./admit.js";
 import { answerInputs, coverageFeatures } from "./answer-inputs.js";
 import { affordable, startCost, variedFirst } from "./budget.js";
+import { markBranches, undefinedOn } from "./instrumented.js";
 import { faultStyle, fillRow, fillRowWithin, quickly } from "./run-solution.js";
 import { freshProposals, type Idea } from "./screen-inputs.js";
 import { givenTests, isReal, type PoolSolution, type Search } from "./search.js";
@@ -52,13 +53,18 @@ export async function tryInputs(
   const { space } = search.setup;
   const proposals = await freshProposals(search, ideas, round);
   const [references, known] = [searchReferences(search), search.unanswered.length];
-  const found = await answerInputs(search, references, proposals, (reference) =>
+  const answered = await answerInputs(search, references, proposals, (reference) =>
     quickly(fuel, REFERENCE_TIMEOUTS, references.indexOf(reference) < SEARCH_REFERENCES),
   );
+  // Undefined behaviour is a crash that the plain build happened to survive.
+  const unsound = await undefinedOn(search, answered);
+  for (const one of unsound) if (one.input) search.unanswered.push({ ...one, input: one.input });
+  const found = answered.filter((one) => !unsound.includes(one));
   const crashed = search.unanswered.slice(known).filter(({ sides }) => !sides);
   for (const { assessment } of found) space?.learn?.(assessment, false);
   for (const { assessment } of crashed) space?.learn?.(assessment, true);
   markSuspectAnswers(search, found);
+  await markBranches(search, found);
   await markTies(search, found);
   search.candidates.push(...found);
 

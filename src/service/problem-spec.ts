@@ -52,6 +52,7 @@ export async function showSpec(service: Service, ref: ProblemRef, draft?: Spec):
     { ...problem, spec: draft ?? problem.spec, validator: undefined },
     references,
     seeds,
+    { sandbox: service.sandbox },
   );
   if (!space) throw new NearmissError("invalid_input", "no test shows an input with plain values, so no spec applies");
   const context = { round: 1, count: SAMPLES_A_PROPOSER, random: createRandom("samples"), parents: seeds };

@@ -155,6 +155,19 @@ const SPECS = [
       ],
     ],
   ],
+  ...["polygon(x, y)", 'polygon(x, y, "convex", "clockwise")', "general_position(x, y)"].map((shape) => [
+    [rows("p", int("x"), int("y"))],
+    ["3 <= len(p) <= 9", "0 <= x[i] <= 999", "0 <= y[i] <= 999", shape],
+    [
+      [
+        [0, 0],
+        [4, 4],
+        [4, 0],
+        [0, 4],
+        [2, 2],
+      ],
+    ],
+  ]),
   [
     EDGES,
     ["2 <= n", "graph(u, v, n, 0)", "no_negative_cycle(u, v, w)"],

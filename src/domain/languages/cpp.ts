@@ -9,6 +9,7 @@ export const cpp: Profile = {
   runCodeName: "cpp",
   grammar: "cpp",
   compiled: true,
+  variants: true,
   lines: { defines: starts("(?:[\\w:<>*&]+ +){0,4}(main) *\\("), program: /\bmain ?\(/ },
   costs: { start: 50, stdio: 40 },
 };

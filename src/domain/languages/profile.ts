@@ -34,6 +34,8 @@ export interface Profile {
   costs: { start: number; call?: number; stdio: number };
   /** Other implementations that a stdio problem may ask for, by the name in its `interpreter`. */
   interpreters?: readonly string[];
+  /** It has builds that check for undefined behaviour and that record coverage. */
+  variants?: boolean;
   /** Its runs can be stopped after a number of steps, so a timeout costs less than the time limit. */
   countsSteps?: boolean;
 }

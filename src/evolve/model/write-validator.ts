@@ -50,7 +50,10 @@ async function adopt(search: Search, validator: Program): Promise<number> {
   search.unanswered = search.unanswered.filter((one) => !refused.has(one));
   lowerFlag(search, "unread_guarantee");
   const programs = references.map(({ program }) => program);
-  amendSetup(search, { problem, space: space && (await buildInputSpace(problem, programs, seeds)) });
+  amendSetup(search, {
+    problem,
+    space: space && (await buildInputSpace(problem, programs, seeds, search.setup.context)),
+  });
   // A mutant stops running once it is caught, so those that only an illegal input caught have tests to catch up on.
   const legal = admit(search).filter(isLight);
   await Promise.all(survivors(search).map((solution) => fillRow(search, solution, legal, faultStyle(search, 1))));

@@ -120,7 +120,10 @@ export async function recastObjects(problem: Problem, context: SearchContext): P
   }
   const { isDisabled } = context;
   return {
-    problem: { ...problem, spec: problem.spec ?? (await readSpec(problem, [reference], seeds, form.parameters)) },
+    problem: {
+      ...problem,
+      spec: problem.spec ?? (await readSpec(problem, [reference], seeds, { signature: form.parameters })),
+    },
     context: {
       ...context,
       sandbox: adaptedSandbox(context.sandbox, problem, form, given),

@@ -21,8 +21,9 @@ import { type Parameter, readParameters } from "./calls/signature.js";
 import { constantsOf } from "./constants.js";
 import { fieldsOf } from "./format/fields-of.js";
 import { type InferredFormat, inferFormat } from "./format/infer-format.js";
-import { codeDrafts } from "./format/layout-code.js";
+import type { Ask } from "./format/probe-layout.js";
 import { edgeList } from "./rules/edge-list.js";
+import { isCoincidence } from "./rules/habits.js";
 import { readRules } from "./rules/read-rules.js";
 import type { Evidence, Shared } from "./shared/shared.js";
 import { candidatesFrom, sharedClaims } from "./shared/shared-claims.js";
@@ -57,7 +58,7 @@ function typedCalls(problem: Problem, calls: Value[][], parameters: Parameter[],
   return { model, statement: withoutRowNames(statement, model), ...callFormat(model, statement) };
 }
 
-async function typedStdin(problem: Problem, references: Program[], given: Input[]): Promise<Typed | undefined> {
+async function typedStdin(problem: Problem, given: Input[], ask?: Ask): Promise<Typed | undefined> {
   const inputs = given.flatMap((one) => ("input" in one ? [one.input] : []));
   const statement = readStatement(problem.statement ?? "");
   const calls = inputs.map(valuesOnLines);
@@ -71,9 +72,7 @@ async function typedStdin(problem: Problem, references: Program[], given: Input[
     }));
     return typedCalls(problem, calls, parameters, given);
   }
-  const format = inputs.some((input) => input.trim())
-    ? inferFormat(statement, inputs, await codeDrafts(references))
-    : undefined;
+  const format = inputs.some((input) => input.trim()) ? await inferFormat(statement, inputs, ask) : undefined;
   const model = format && attempt(() => compileSpec(bare("stdin", fieldsOf(format)), given));
   return format && model?.samples.length === given.length ? { model, statement, format, implied: [] } : undefined;
 }
@@ -110,7 +109,9 @@ function specOf({ model, statement, format, implied }: Typed, problem: Problem, 
     return { model, prose, code, stated: statedRanges(model, rules), confined };
   }
   const sharedGiven = (evidence: Evidence, rules: Rule[]): Shared[] =>
-    candidatesFrom(evidence, edgeList(format, rules)).filter(({ rule }) => tried(rule)?.share === 0);
+    candidatesFrom(evidence, edgeList(format, rules)).filter(
+      (one) => !isCoincidence(one, evidence) && tried(one.rule)?.share === 0,
+    );
 
   const reading = readRules(format, statement, {
     breaking: (rule) => tried(rule)?.share,
@@ -121,7 +122,10 @@ function specOf({ model, statement, format, implied }: Typed, problem: Problem, 
     ...reading.claims,
   ];
   const evidence = evidenceOf(stated);
-  const shared = sharedClaims(sharedGiven(evidence, reading.rules), evidence, reading.unread);
+  const shared = [
+    ...reading.habits,
+    ...sharedClaims(sharedGiven(evidence, reading.rules), evidence, reading.unread),
+  ].sort((a, b) => (a.doubt ?? 1) - (b.doubt ?? 1));
   const claims = new Map(
     [...stated, ...shared.filter(({ rule }) => !stated.some((one) => one.rule === rule))].map((one) => [one.rule, one]),
   );
@@ -137,15 +141,22 @@ function specOf({ model, statement, format, implied }: Typed, problem: Problem, 
   };
 }
 
+export interface Aids {
+  /** The function's parameters, where the references do not show them. */
+  signature?: Parameter[];
+  /** Runs a reference on stdin. */
+  ask?: Ask;
+}
+
 /** `given` are inputs that are known to be legal; there is at least one. */
 export async function readSpec(
   problem: Problem,
   references: Program[],
   given: Input[],
-  signature?: Parameter[],
+  { signature, ask }: Aids = {},
 ): Promise<Spec> {
   let typed: Typed | undefined;
-  if (isStdio(problem)) typed = await typedStdin(problem, references, given);
+  if (isStdio(problem)) typed = await typedStdin(problem, given, ask);
   else {
     const prompt = problem.prompt ? [{ language: problem.language ?? "python", code: problem.prompt }] : [];
     const parameters = signature ?? (await readParameters([...prompt, ...references], problem.entry_point ?? ""));

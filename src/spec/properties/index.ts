@@ -1,3 +1,4 @@
+import { GEOMETRY_PROPERTIES } from "./geometry.js";
 import { GRAPH_PROPERTIES } from "./graphs.js";
 import { GRID_PROPERTIES } from "./grids.js";
 import { MEMBER_PROPERTIES } from "./members.js";
@@ -12,4 +13,5 @@ export const PROPERTIES: Record<string, Property> = {
   ...GRAPH_PROPERTIES,
   ...ORDER_PROPERTIES,
   ...GRID_PROPERTIES,
+  ...GEOMETRY_PROPERTIES,
 };

@@ -1,7 +1,11 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { createRandom } from "../../../src/domain/random.js";
+import { createSandbox } from "../../../src/sandbox/create-sandbox.js";
 import { checkWording, drawn, input, proposals, prose, spaceOf } from "./wording-case.js";
+
+const sandbox = createSandbox({});
+afterAll(() => sandbox.close());
 
 const ARRAY = prose(
   "The first line contains n (1 ≤ n ≤ 5000). The second line contains n distinct integers a_1, ..., a_n (1 ≤ a_i ≤ 10^{18}).",
@@ -100,10 +104,10 @@ describe("formats that the statement does not give", () => {
     ["Python", "n, m = map(int, input().split())\nfor _ in range(m):\n    u, v = map(int, input().split())\n"],
     [
       "C++",
-      "#include <iostream>\nint main() { int n, m, u, v; std::cin >> n >> m; for (int i = 0; i < m; i++) std::cin >> u >> v; }",
+      '#include <cstdio>\nint main() { int n, m, s = 0; scanf("%d %d", &n, &m); while (m--) { int u = 0, v = 0; scanf("%d %d", &u, &v); s += u * v; } printf("%d", s); }',
     ],
   ])("a %s reference settles which number counts the rows", async (_, code) => {
-    const space = await spaceOf("", ["2 2 / 1 2 / 2 1"], code);
+    const space = await spaceOf("", ["2 2 / 1 2 / 2 1"], code, sandbox);
     expect(space.assess(input("2 1 / 1 2")).standing).not.toBe("illegal");
     expect(space.assess(input("1 2 / 1 2")).standing).toBe("illegal");
   });

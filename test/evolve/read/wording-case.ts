@@ -3,6 +3,7 @@ import { createRandom } from "../../../src/domain/random.js";
 import type { StdioInput } from "../../../src/domain/test.js";
 import { buildInputSpace } from "../../../src/evolve/build-input-space.js";
 import type { InputSpace } from "../../../src/evolve/input-space.js";
+import type { Sandbox } from "../../../src/sandbox/run.js";
 
 /** In inputs, " / " is a line break. */
 export interface WordingCase {
@@ -22,11 +23,13 @@ export const prose = (told: string, story = "Solve the task."): string =>
 export const drawn = (block: string, constraints: string[], story = "Solve the task."): string =>
   `${story}\n\nConstraints\n\n${constraints.map((line) => `- ${line}`).join("\n")}\n\nInput\n\nInput is given from Standard Input in the following format:\n${block.replaceAll(" / ", "\n")}\n\nOutput\n\nPrint the answer.`;
 
-export function spaceOf(statement: string, samples: string[], code?: string): Promise<InputSpace> {
+export function spaceOf(statement: string, samples: string[], code?: string, sandbox?: Sandbox): Promise<InputSpace> {
   const tests = samples.map((sample) => ({ ...input(sample), output: "" }));
   return buildInputSpace(
     { id: "case", statement, tests, solutions: [] },
     code ? [{ language: code.includes("#include") ? "cpp" : "python", code }] : [],
+    samples.map(input),
+    sandbox && { sandbox },
   );
 }
 

@@ -104,7 +104,7 @@ export function callFormat(model: Model, statement: Statement): { format: Inferr
     define(rows, lettered(grid?.name ?? ""));
     define(columns, `${lettered(grid?.name ?? "")}_i`);
   }
-  return { format: { ...emptyDraft("statement"), ...model, aliases, defined }, implied };
+  return { format: { ...emptyDraft(), ...model, aliases, defined }, implied };
 }
 
 /** The statement less the phrases that only name columns, which the fields now hold. */

@@ -11,7 +11,7 @@ const COUNTED = new RegExp(
   "i",
 );
 const VERB =
-  /\b(?:contain(?:s|ing)?|consists?|consisting|given|follow(?:s|ed)?|there (?:is|are)|holds?|has|have|gives?|comes?|includes?|written|describ\w+|specif\w+)\b|^(?=(?:an?|one|two|three|four|five|six) )/i;
+  /\b(?:contain(?:s|ing)?|consists?|consisting|given|follow(?:s|ed)?|there (?:is|are)|holds?|has|have|gives?|comes?|includes?|written|describ\w+|specif\w+|line with)\b|(?<=\bline[,:]? )(?=(?:an?|one|two|three|four) )|^(?=(?:an?|one|two|three|four|five|six) )/i;
 const TEXT = /\b(?:string|word|name|text|sentence|characters?|letters?)\b|\bwhose length\b/;
 /** A token drawn by its parts: `hh:mm`, or the "cd" of a square. */
 const TEMPLATE =

@@ -12,7 +12,6 @@ export interface Declaration {
 
 /** A reading of the format that has yet to be tried on the samples. */
 export interface Draft {
-  source: "statement" | "reference" | "samples";
   layout: Node[];
   /** Variables that are text even where they look like numbers. */
   texts: Set<string>;
@@ -21,8 +20,8 @@ export interface Draft {
   declarations: Declaration[];
 }
 
-export function emptyDraft(source: Draft["source"]): Draft {
-  return { source, layout: [], texts: new Set(), textLengths: new Map(), declarations: [] };
+export function emptyDraft(layout: Node[] = []): Draft {
+  return { layout, texts: new Set(), textLengths: new Map(), declarations: [] };
 }
 
 /** Turns the names of a count as written (`C_N`, `n_1`) into those of the layout. */

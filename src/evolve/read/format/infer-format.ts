@@ -1,4 +1,4 @@
-import { constant, type Expression, substitute, variable } from "../../../spec/expression.js";
+import { constant, type Expression } from "../../../spec/expression.js";
 import {
   type Format,
   type Loop,
@@ -25,7 +25,10 @@ import { compoundParts, ONE_LETTER } from "./compound-words.js";
 import { type Draft, emptyDraft } from "./draft.js";
 import { blockDrafts } from "./layout-block.js";
 import { proseDrafts } from "./layout-prose.js";
-import { layoutFromSamples, uncountedLines } from "./layout-samples.js";
+import { layoutsFromSamples, uncountedLines } from "./layout-samples.js";
+import { isBoundedByFormula, toldVariables, withToldNames } from "./match-names.js";
+import { openEndings, type Wrap } from "./open-ended.js";
+import { type Ask, bestRead } from "./probe-layout.js";
 
 export interface InferredFormat extends Format, Draft {
   samples: Values[];
@@ -35,20 +38,63 @@ export interface InferredFormat extends Format, Draft {
   defined?: Map<string, Expression>;
 }
 
-/** The first reading that fits every sample: the statement's, a reference's (`coded`), or one from the samples alone. */
-export function inferFormat(
+/** So many of the likeliest layouts are tried on a reference. */
+const MAX_PROBED = 10;
+
+/** What the statement tells, as far as it fits the samples. */
+function toldDraft(drafts: Draft[], endings: Wrap[], samples: readonly Tokens[]): Draft | undefined {
+  const open = endings.flatMap((wrap) =>
+    drafts.map((draft) => {
+      const layout = structuredClone(draft.layout);
+      return { ...draft, layout: layout.length ? wrap(layout) : [] };
+    }),
+  );
+  return [...open, ...drafts].find((draft) => fitSamples(draft.layout, samples));
+}
+
+/**
+ * The statement's own layout, if it fits every sample and has a place for each value that a formula bounds. Otherwise
+ * the layouts that fit the samples compete for the statement's names, and a reference rules out those it does not read.
+ */
+export async function inferFormat(
   statement: Statement,
   inputs: readonly string[],
-  coded: Draft[],
-): InferredFormat | undefined {
+  ask?: Ask,
+): Promise<InferredFormat | undefined> {
   const samples = inputs.map(tokenize);
-  const told = [...blockDrafts(statement, inputs), ...proseDrafts(statement, inputs)];
-  const fitting = (draft: Draft): boolean => fitSamples(draft.layout, samples) !== undefined;
-  const draft =
-    told.find(fitting) ??
-    told.map(withWholeLines).find(fitting) ??
-    withToldNames(coded.find(fitting) ?? guessedDraft(samples), told);
-  return draft && formatFrom(draft, statement, inputs);
+  const drafts = [...blockDrafts(statement, inputs), ...proseDrafts(statement, inputs)];
+  const endings = openEndings(statement, inputs);
+  const exact = toldDraft(drafts, endings, samples);
+  const lined = exact ? undefined : toldDraft(drafts.map(withWholeLines), endings, samples);
+  const stated = exact ?? (lined && isRagged(lined, samples) ? lined : undefined);
+  const told = toldVariables(statement, stated ?? drafts.find(({ declarations }) => declarations.length));
+  const placed = new Set(namesIn(stated?.layout ?? []).flatMap((name) => [name, splitName(name).base]));
+  const drawn = stated && !stated.declarations.length;
+  const complete = told.every((one) => !isBoundedByFormula(one) || placed.has(one.name));
+  if (stated && (drawn || complete)) return formatFrom(stated, statement, inputs);
+
+  const found = layoutsFromSamples(samples, endings);
+  const guessed = (found.length ? found : [uncountedLines(samples) ?? []]).map((layout) => emptyDraft(layout));
+  const ranked = [...(stated ? [stated] : []), ...guessed]
+    .flatMap((draft) => {
+      const read = fitSamples(draft.layout, samples);
+      return read ? [withToldNames(draft, read, told, statement)] : [];
+    })
+    .sort((a, b) => b.score - a.score);
+  const typed = ranked.slice(0, MAX_PROBED).flatMap(({ draft, score }) => {
+    const format = formatFrom(draft, statement, inputs);
+    return format ? [{ format, score }] : [];
+  });
+  return ask ? bestRead(typed, inputs, ask) : typed[0]?.format;
+}
+
+/** Whether its texts are free lines, and not rows of words and numbers that it has failed to tell apart. */
+function isRagged({ layout, texts }: Draft, samples: readonly Tokens[]): boolean {
+  const read = fitSamples(layout, samples) ?? [];
+  return [...texts].every((name) => {
+    const shapes = new Set(tokensOf(read, name).map((line) => line.replace(/[^\d ]\S*/g, "a").replace(/\d+/g, "0")));
+    return shapes.size > 1 || !/ 0|0 /.test([...shapes].join());
+  });
 }
 
 /** Gives a draft's variables their types from the samples; nothing if it does not fit them. */
@@ -90,43 +136,6 @@ function withWholeLines(draft: Draft): Draft {
   const copy = { ...draft, layout: structuredClone(draft.layout) };
   for (const { word } of wordsIn(copy.layout)) word.spaces = namesIn([word]).some((name) => draft.texts.has(name));
   return copy;
-}
-
-function guessedDraft(samples: readonly Tokens[]): Draft | undefined {
-  const layout = layoutFromSamples(samples) ?? uncountedLines(samples);
-  return layout && { ...emptyDraft("samples"), layout };
-}
-
-/** Takes the statement's names: all of them where it has as many variables, or else those of the first line. */
-function withToldNames(draft: Draft | undefined, told: Draft[]): Draft | undefined {
-  if (!draft) return undefined;
-  const own = namesIn(draft.layout);
-  const whole = told.find((other) => namesIn(other.layout).length === own.length);
-  const [ownHead, toldHead] = [draft, told.at(-1)].map((one) => firstLine(one?.layout ?? [])) as [string[], string[]];
-  const partial = ownHead.length === toldHead.length && draft.source === "samples" ? told.at(-1) : undefined;
-  const names = whole ? namesIn(whole.layout) : partial ? toldHead : [];
-  const layout = rename(draft.layout, (name) => names[own.indexOf(name)] ?? name);
-  const { texts, declarations, textLengths } = whole ?? partial ?? draft;
-  return { ...draft, layout, texts, declarations, textLengths: whole ? textLengths : draft.textLengths };
-}
-
-function firstLine(layout: Node[]): string[] {
-  const end = layout.findIndex((node, place) => node.kind !== "word" || (place > 0 && node.newLine));
-  return namesIn(end < 0 ? layout : layout.slice(0, end));
-}
-
-function rename(nodes: Node[], to: (name: string) => string): Node[] {
-  return nodes.map((node) => {
-    if (node.kind === "word")
-      return { ...node, parts: node.parts.map((part) => ("name" in part ? { name: to(part.name) } : part)) };
-    if (node.kind === "loop")
-      return { ...node, count: substitute(node.count, ({ name }) => variable(to(name))), body: rename(node.body, to) };
-    return {
-      ...node,
-      on: to(node.on),
-      options: new Map([...node.options].map(([tag, body]) => [tag, rename(body, to)])),
-    };
-  });
 }
 
 function splitCompounds(draft: Draft, samples: readonly Tokens[], statement: Statement): void {

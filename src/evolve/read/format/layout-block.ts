@@ -60,7 +60,7 @@ export function blockDrafts(statement: Statement, samples: readonly string[]): D
   const [main, ...later] = blocksOf(statement.lines.input);
   if (!main) return [];
   return [false, true].map((glued) => {
-    const draft = emptyDraft("statement");
+    const draft = emptyDraft();
     const known = new Set<string>();
     const others = [...later];
 

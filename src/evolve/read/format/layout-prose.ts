@@ -5,10 +5,13 @@ import type { Sentence, Statement } from "../statement/sections.js";
 import { COUNT, countFrom, type Item, itemsIn } from "./clause-items.js";
 import { type Draft, emptyDraft, queryNodes } from "./draft.js";
 import { withoutBrackets } from "./mentions.js";
+import { ENDING } from "./open-ended.js";
 
-const LINES = new RegExp(`${COUNT} (?:following |next |subsequent |more |other )?(?:lines|rows)\\b`);
+const LINES = new RegExp(
+  `${COUNT} (?:following |next |subsequent |more |other )?(?:lines|rows)\\b|^Then,? ${COUNT} (?:descriptions|entries|records)\\b`,
+);
 const ANY_LINE =
-  /\b(?:(?:first|second|third|fourth|fifth|next|last|final|following|only|single|one|another)(?: input)? line\b|input (?:data |file )?(?:contains?|consists?|is)|you are given)/i;
+  /\b(?:(?:first|second|third|fourth|fifth|next|last|final|following|only|single|one|another)(?: input)? line\b|input (?:data |file )?(?:contains?|consists?|is)|you are given|(?:first|second|third|next) contains)/i;
 const CLAUSE_START =
   /(?<=[,;] |\band |\bthen )(?:and |then )?(?:in |on )?(?:the (?:second|third|fourth|next|last)(?: (?:input )?line| one)?(?: contains| consists| has| ?—|,? (?:an?|the) )|each of the (?:next|following)|followed by)/g;
 const OVERVIEW = /\b(?:case|input|test) (?:\w+ )?(?:consists of|contains|is given in|described by) \w+ lines[.:]?\s*$/;
@@ -36,7 +39,9 @@ function clausesOf(sentence: Sentence): Clause[] {
 }
 
 export function proseDrafts(statement: Statement, samples: readonly string[]): Draft[] {
-  const clauses = statement.sentences.filter((sentence) => sentence.section === "input").flatMap(clausesOf);
+  const clauses = statement.sentences
+    .filter((sentence) => sentence.section === "input" && !ENDING.test(sentence.text))
+    .flatMap(clausesOf);
   const typed = queryNodes(statement, samples);
   return [false, true].flatMap((cases) =>
     [undefined, ...(typed ? [typed] : [])].flatMap((queries) =>
@@ -61,7 +66,7 @@ function declare(draft: Draft, known: Set<string>, clause: Clause, item: Item): 
 }
 
 function readClauses(clauses: Clause[], reading: Reading): Draft {
-  const draft = emptyDraft("statement");
+  const draft = emptyDraft();
   const known = new Set<string>();
   let cases: Loop | undefined;
   let rows: Loop | undefined;
@@ -71,7 +76,7 @@ function readClauses(clauses: Clause[], reading: Reading): Draft {
     const head = withoutBrackets(clause.text).split(" — ")[0] as string;
     if (OVERVIEW.test(head) && !/^(?:Each|Every) (?:of them|line|one)/.test(clauses[place + 1]?.text ?? "")) continue;
     const lines = LINES.exec(head);
-    const count = countFrom(lines?.[1], known);
+    const count = countFrom(lines?.[1] ?? lines?.[2], known);
     const block = cases?.body ?? draft.layout;
     // "Then t lines follow" may be the loop over cases again, and "each of these n lines" the rows just announced.
     const again =
@@ -84,7 +89,7 @@ function readClauses(clauses: Clause[], reading: Reading): Draft {
     } else if (lines || ANY_LINE.test(head) || (clause.at > 0 && !sameLine)) {
       if (rows?.body.length && !/\bof (?:each|the) (?:query|description|block)/.test(head)) rows = undefined;
       [awaited, newLine] = [true, true];
-    } else if (sameLine || /^each (?:test ?case|line)/i.test(head)) awaited = true;
+    } else if (sameLine || /^each (?:test ?case|line|description|entry)/i.test(head)) awaited = true;
 
     const rest = lines ? head.replace(lines[0], " ".repeat(lines[0].length)) : head;
     const items = itemsIn(clause.text, rest, { known, awaited, inRows: rows !== undefined });

@@ -6,7 +6,7 @@ import { type Comparison, isColumn, type Loop, type Rule, type Variable } from "
 import { allOf, isNumber, limit, OPERAND, operandOf, type Phrase, type Wording } from "./phrase.js";
 import { ofLists, ofWhole } from "./property-rules.js";
 import { resolveComparison, variablesNamed } from "./resolve-names.js";
-import { subjectsOf } from "./subjects.js";
+import { namesNothing, subjectsOf } from "./subjects.js";
 
 const TUPLE = `[({]([^()]+,[^()]+)[)}]`;
 const ROWS =
@@ -38,6 +38,9 @@ function pairs<Item>(items: Item[]): [Item, Item][] {
 }
 
 function distinct(phrase: Phrase): Rule[] | undefined {
+  // Where a contest names no value, the hedges cover each that it may mean.
+  if (phrase.format.stdin && namesNothing(phrase) && [...phrase.format.variables.values()].some(isColumn))
+    return undefined;
   const subjects = collectionOf(phrase);
   const names = subjects.map((one) => one.name);
   const differ = (): Rule[] | undefined =>
@@ -78,6 +81,7 @@ function unequalTuples(phrase: Phrase): Rule[] | undefined {
 }
 
 function sorted(phrase: Phrase): Rule[] | undefined {
+  if (phrase.format.stdin && namesNothing(phrase)) return undefined;
   const words = phrase.match[0].toLowerCase();
   const weak = /non-? ?(?:in|de|a)/.test(words);
   const descending = /decreas|descend/.test(words) !== weak;
@@ -94,7 +98,13 @@ function sorted(phrase: Phrase): Rule[] | undefined {
 function permutation(phrase: Phrase): Rule[] | undefined {
   const subjects = subjectsOf({ ...phrase, bounded: new Set() }, (one) => isNumber(one) && isColumn(one), true);
   const of = phrase.format.stdin ? ofLists : ofWhole;
-  return allOf(subjects.map(({ name, seen }) => [of(phrase.format, "permutation", [name], seen.includes(0n) ? 0 : 1)]));
+  const rulesFor = (lists: Variable[]): Rule[] =>
+    lists.map(({ name, seen }) => of(phrase.format, "permutation", [name], seen.includes(0n) ? 0 : 1));
+  // On stdin the list may have no name, and then the given inputs show which it is.
+  const all = [...phrase.format.variables.values()].filter((one) => isNumber(one) && isColumn(one));
+  const shown =
+    phrase.format.stdin && !rulesFor(subjects).every(phrase.isKept) ? rulesFor(all).filter(phrase.isKept) : [];
+  return allOf((shown.length ? shown : rulesFor(subjects)).map((rule) => [rule]));
 }
 
 /** These are read before formulas, which would take their signs. */

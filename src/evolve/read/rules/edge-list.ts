@@ -17,10 +17,17 @@ export interface EdgeList {
   count: Expression;
   /** Every given input has one edge fewer than it has vertices. */
   oneShort: boolean;
+  /** Both ends count up to the same stated limit, so they surely number things. */
+  numbered: boolean;
 }
 
 /** The greatest value that a column may have, as a formula; through other columns if need be: the `n` of `u < v ≤ n`. */
-function ceilingOf(format: InferredFormat, rules: readonly Rule[], name: string, hops = 2): Expression | undefined {
+export function ceilingOf(
+  format: InferredFormat,
+  rules: readonly Rule[],
+  name: string,
+  hops = 2,
+): Expression | undefined {
   for (const { left, relation, right } of plainComparisons(rules)) {
     const [above] = referencesIn(right);
     if (left.kind !== "variable" || left.name !== name || left.back || !above || !/[<≤]/.test(relation)) continue;
@@ -59,6 +66,7 @@ export function edgeList(format: InferredFormat, rules: readonly Rule[]): EdgeLi
     vertices,
     first,
     count: rows.count,
+    numbered: shared !== undefined,
     oneShort: format.samples.every((values) => ruleHolds(format, short, values)),
   };
 }

@@ -10,7 +10,7 @@ import { ofLists } from "./property-rules.js";
 const EDGE =
   "(?:edges?|roads?|bridges?|routes?|flights?|links?|connections?|paths?|tunnels?|corridors?|friendships?|pairs?)";
 
-function graph({ format, earlier, statement }: Phrase, traits: string[]): Rule[] | undefined {
+export function graph({ format, earlier, statement }: Phrase, traits: string[]): Rule[] | undefined {
   const edges = edgeList(format, earlier);
   if (!edges) return undefined;
   const { ends, vertices, first, count } = edges;
@@ -18,7 +18,8 @@ function graph({ format, earlier, statement }: Phrase, traits: string[]): Rule[]
   const isTree = traits.some((trait) => /tree|star/.test(trait));
   const directed =
     !isTree &&
-    /\b(?:directed|one-way|unidirectional|oriented)\b/i.test(story) &&
+    (/\b(?:directed|one-way|unidirectional|oriented)\b/i.test(story) ||
+      (traits.includes("acyclic") && /\b(?:depend|prerequisite|before)/i.test(story))) &&
     !/\b(?:undirected|bidirectional)/i.test(story);
   if (traits.includes("connected") && directed) return undefined;
   const pairs = apply("*", vertices, plus(vertices, traits.includes("no_loops") ? -1 : 1));
@@ -83,12 +84,16 @@ export const GRAPH_WORDINGS: Wording[] = [
     "no_repeats",
   ),
   trait(
-    String.raw`(?<!not |strongly |necessarily )\bconnected(?= (?:\w+ ){0,3}graph)|(?<=\bgraph\b[\w ,]*(?:is|and|,) )connected\b(?! (?:by|to|with))|\b(?:reach\w*|get|travel|go|path|way)\b[\w ]* (?:any|every|each) other\b|\b(?:each|every|any|all)\b.* (?:can be reached|reachable) from|\bpath between (?:any|every|each) (?:two|pair)`,
+    String.raw`(?<!not |strongly |necessarily )\bconnected(?= (?:\w+ ){0,3}graph)|(?<=\b(?:graph|network|map|system)\b[\w ,]*(?:is|be|and|,) )connected\b(?! (?:by|to|with))|\b(?:(?:always )?possible to )?(?:reach\w*|get|travel|go|walk|drive|path|way)\b[\w ]* (?:any|every|each) other\b|\b(?:each|every|any|all)\b.* (?:can be reached|reachable) from|\b(?:(?:always )?possible to )?(?:path|walk|travel|move|go|get) between (?:any|every|each) (?:two|pair)`,
     "connected",
   ),
   {
     pattern: new RegExp(`${NONE} (?:any |a )?negative(?:[- ]weight)? cycles?`, "gi"),
     read: noNegativeCycle,
   },
-  trait(String.raw`\bacyclic\b|\bDAG\b|${NONE} (?:any |a )?(?:directed )?cycles?`, "acyclic", "no_loops"),
+  trait(
+    String.raw`\bacyclic\b|\bDAG\b|${NONE} (?:any |a )?(?:directed )?(?:cycles?|cyclic|circular)`,
+    "acyclic",
+    "no_loops",
+  ),
 ];

@@ -1,12 +1,13 @@
 /** Limits on numbers and lengths that are told in words. */
 
-import type { Sign } from "../../../spec/comparisons.js";
+import { comparison, holds, type Sign } from "../../../spec/comparisons.js";
 import { apply, constant, constantValue, type Expression, plus, variable } from "../../../spec/expression.js";
 import { isColumn, type Rule, type Variable } from "../../../spec/model.js";
+import { OPEN_COUNT } from "../format/open-ended.js";
 import { allOf, isNumber, isText, limit, measureOf, OPERAND, operandOf, type Phrase, type Wording } from "./phrase.js";
-import { subjectsOf } from "./subjects.js";
+import { describedSubjects, namesNothing, subjectsOf } from "./subjects.js";
 
-const NOT = "(?:(?:does|do|will|should|can|must) ?not|(?:doesn|don|won|can)'t|not|no|never)(?: be)?";
+const NOT = "(?:(?:does|do|will|should|can|must) ?not|(?:doesn|don|won|can)'t|not|no|never)(?: be| have| contain)?";
 const SIGNS: [words: string, sign: Sign][] = [
   [
     `${NOT} (?:exceed(?:s|ing)?|(?:greater|more|larger|bigger|longer|higher) th[ae]n)|at most|up to|(?:less|smaller) than or equal to|a maximum of`,
@@ -17,30 +18,38 @@ const SIGNS: [words: string, sign: Sign][] = [
   ["(?:strictly )?(?:greater|larger|more|longer) than", ">"],
   [`${NOT} equal(?: to)?|different from`, "≠"],
 ];
-const UNIT = String.raw`(?: (?:(?:lowercase|uppercase|small|capital|Latin|English|decimal) )*(?=(digits?|characters?|letters?|symbols?)\b))?`;
+/** "No jar is larger than 9." */
+const DENIED: Partial<Record<Sign, Sign>> = { ">": "≤", "<": "≥" };
+const UNIT = String.raw`(?: (?:(?:lowercase|uppercase|small|capital|Latin|English|decimal|lower-?|upper-?|case|or|and) )*(?=(digits?|characters?|letters?|symbols?)\b))?`;
 const SUM = `(?:sum|total)(?: (lengths?))? of (?:the |all |values? |of )*(?:(lengths?) of (?:the |all |strings? )*)?`;
+
+/** "At least one cell is black" counts things; it bounds no variable. */
+const COUNTS_THINGS =
+  /^ (?!and\b|or\b|in\b|by\b|inclusive|each\b|separated|which|that\b|where|for\b|with|long\b|but\b|over\b|consist)[a-z]{2}/;
+const DERIVED = /\b(?:answer|result|number of|sum|total|product|difference|distance)\b(?![^.]*\band\b)/;
 
 /** Holds the phrase's subjects to a bound: on the value, the length, the number of digits or the absolute value. */
 function bound(phrase: Phrase, sign: Sign, written: string | undefined, unit: string | undefined): Rule[] | undefined {
   const { rest, match } = phrase;
   const operand = operandOf(phrase, written);
   const before = rest.slice(0, match.index);
-  // "At least one cell is black" counts things; it bounds no variable.
-  const counted =
-    /^ (?!and\b|or\b|in\b|by\b|inclusive|each\b|separated|which|that\b|where|for\b|with|long\b|but\b|over\b|consist)[a-z]{2}/.test(
-      rest.slice(match.index + match[0].length),
-    );
+  if (!operand) return undefined;
+  const ofLength = unit !== undefined || /\blengths?\b|number of (?:digits|characters|letters)/.test(before);
+  const described = phrase.format.stdin && namesNothing(phrase) ? describedSubjects(phrase) : [];
+  const fitting = (fits: (one: Variable) => boolean): Variable[] =>
+    described.some(fits) ? described.filter(fits) : subjectsOf(phrase, fits);
+  const texts = ofLength ? fitting(isText) : [];
+  const subjects = texts.length || (unit && !/digit/.test(unit)) ? texts : fitting(isNumber);
+  // A contest bounds every value, so a limit that finds one with no bound is its limit, whatever nouns stand near.
+  const awaited = phrase.format.stdin && subjects.every(({ name }) => !phrase.bounded.has(name));
+  const ownWords = awaited && (described.length > 0 || !namesNothing(phrase)) && !phrase.binding;
+  const counts = !unit && COUNTS_THINGS.test(rest.slice(match.index + match[0].length));
+  if (counts && (!awaited || /^at least/i.test(match[0]))) return undefined;
   if (
-    !operand ||
-    (counted && !unit) ||
-    /\b(?:answer|result|number of|sum|total|product|difference|distance)\b(?![^.]*\band\b)/.test(
-      before.replace(/number of (?:digits|characters|letters)/, ""),
-    )
+    DERIVED.test(before.replace(/number of (?:digits|characters|letters)/, "")) &&
+    (!ownWords || /\bsum\b|\bproduct\b/.test(before))
   )
     return undefined;
-  const ofLength = unit !== undefined || /\blengths?\b|number of (?:digits|characters|letters)/.test(before);
-  const texts = ofLength ? subjectsOf(phrase, isText) : [];
-  const subjects = texts.length || (unit && !/digit/.test(unit)) ? texts : subjectsOf(phrase, isNumber);
   const ofDigits = unit
     ? /digit/.test(unit)
     : /number of digits|\b(?:[Ii]ts length|length of the (?:number|integer))/.test(before);
@@ -88,14 +97,36 @@ function sumOf(phrase: Phrase): Rule[] | undefined {
 export const NUMBER_WORDINGS: Wording[] = [
   {
     pattern: new RegExp(
+      String.raw`\b(?:at most|up to|no more than|between \d and) ${OPERAND}(?: (?:test ?cases|cases|lines|data ?sets)\b|(?<=\bcases\b.*))`,
+      "gi",
+    ),
+    read(phrase) {
+      const most = phrase.format.variables.has(OPEN_COUNT) && operandOf(phrase, phrase.match[1]);
+      return most
+        ? [
+            holds(comparison(variable(OPEN_COUNT), "≤", most)),
+            holds(comparison(variable(OPEN_COUNT), "≥", constant(1))),
+          ]
+        : undefined;
+    },
+  },
+  {
+    pattern: new RegExp(
       String.raw`${SUM}(.+?)(?: (?:over|across|in|for|among|on) (?:all|the|every|a)\b[\w ]*?)?,? (?:is |are |will be |both )?(${SIGNS.map(([words]) => words).join("|")}|equals?(?: to)?|is(?: exactly)?) ${OPERAND}`,
       "gi",
     ),
     read: sumOf,
   },
   {
+    pattern: new RegExp(String.raw`\b(?:sums?|adds?)(?: up)? to (?:exactly )?${OPERAND}`, "gi"),
+    read(phrase) {
+      const summed = subjectsOf(phrase, (one) => isNumber(one) && isColumn(one)).map(measureOf);
+      return allOf(summed.map((term) => limit(phrase, apply("sum", term), "=", operandOf(phrase, phrase.match[1]))));
+    },
+  },
+  {
     pattern: new RegExp(
-      String.raw`(?:(?:between|from) ${OPERAND} (?:and|to|through|up to) |(?:range|interval|segment) \[(.+?)(?:[,;] ?|\.\.+))${OPERAND}\]?${UNIT}`,
+      String.raw`(?:(?:between|from|at least) ${OPERAND} (?:and (?:at most|no more than)|and|to|through|up to) |(?:range|interval|segment) \[(.+?)(?:[,;] ?|\.\.+))${OPERAND}\]?${UNIT}`,
       "gi",
     ),
     read(phrase) {
@@ -110,7 +141,10 @@ export const NUMBER_WORDINGS: Wording[] = [
   ...SIGNS.map(
     ([words, sign]): Wording => ({
       pattern: new RegExp(String.raw`\b(?:${words}) ${OPERAND}${UNIT}`, "gi"),
-      read: (phrase) => bound(phrase, sign, phrase.match[1], phrase.match[2]),
+      read(phrase) {
+        const denied = /(?:^|, |\b(?:and|that) )no(?:ne)? [\w ]* $/i.test(phrase.rest.slice(0, phrase.match.index));
+        return bound(phrase, (denied && DENIED[sign]) || sign, phrase.match[1], phrase.match[2]);
+      },
     }),
   ),
   {

@@ -17,6 +17,8 @@ export interface Phrase extends Pick<Progress, "sentence" | "rest" | "binding"> 
   earlier: readonly Rule[];
   /** The variables that formulas give an upper bound. */
   bounded: ReadonlySet<string>;
+  /** Whether every given input keeps a rule. */
+  isKept(rule: Rule): boolean;
 }
 
 /** A way of saying something, and the rules that it means. It gives nothing where it turns out not to apply. */

@@ -39,21 +39,24 @@ function joinedByOr(text: string, chains: Chain[]): Chain[][] {
 }
 
 /** Outside a list of constraints, a formula may only tell what a value means: "if t = 1, the query is...". */
-function restricts({ sentence: { text, section }, binding }: Progress, chain: Chain): boolean {
+function restricts(format: Format, { sentence: { text, section }, binding }: Progress, chain: Chain): boolean {
   if (binding) return true;
   const open = withoutBrackets(text);
   const bracketed = open[chain.start] === " ";
   const equation = chain.signs.includes("=");
-  if (section !== "input") return bracketed && !equation;
+  if (section !== "input") return !equation && (bracketed || (chain.signs.length > 1 && !CONDITION.test(open)));
+  // "a = 1 for a cat and a = 2 for a dog" tells what values mean.
+  if (equation && /^ (?:for|if|means|when)\b(?! (?:all|each|every))/.test(text.slice(chain.end))) return false;
   if (bracketed) return !CONDITION.test(text.slice(0, chain.start).split("(").at(-1) ?? "");
-  return !equation && !/\b(?:if|when|means?)\b/i.test(open);
+  const asserted = format.stdin && /\b(?:always|must|satisf\w+|have|holds?|for (?:all|each|every))\b|^\S+ =/.test(open);
+  return (!equation || asserted) && !/\b(?:if|when|means?)\b/i.test(open);
 }
 
 /** Turns a sentence's formulas into rules, and blanks them out. */
 export function readFormulas(format: Format, progress: Progress): void {
   const found = findChains(progress.rest, (name) => isName(format, name));
   const quantifiers = found.filter((chain) => isQuantifier(format, chain));
-  const chains = found.filter((chain) => !quantifiers.includes(chain) && restricts(progress, chain));
+  const chains = found.filter((chain) => !quantifiers.includes(chain) && restricts(format, progress, chain));
   // The "if" of "if i ≠ j" goes with its quantifier.
   const startOf = (chain: Chain): number =>
     chain.start -
@@ -67,6 +70,14 @@ export function readFormulas(format: Format, progress: Progress): void {
   if (chains.length && progress.binding && CONDITION.test(rest)) {
     take(conditional(format, rest, chains));
     rest = rest.replace(/\b(?:if|when|then)\b/gi, spaces);
+  } else if (
+    format.stdin &&
+    progress.sentence.section === "input" &&
+    /^If\b/.test(rest) &&
+    found.length > 1 &&
+    !chains.length
+  ) {
+    progress.rules.push(...(conditional(format, rest, found) ?? []));
   } else if (chains.length && progress.binding && EXISTENCE.test(rest)) {
     const single = joinedByOr(rest, chains).length === 1 && !/\b(?:no|each|every|all)\b/i.test(rest);
     take(single ? alternatives(format, chains, true) : undefined);

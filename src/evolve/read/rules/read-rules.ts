@@ -10,15 +10,19 @@ import type { Shared } from "../shared/shared.js";
 import { NAME, parseExpression } from "../statement/math.js";
 import { PROMISE, type Sentence, type Statement } from "../statement/sections.js";
 import { COLLECTION_WORDINGS, LIST_WORDINGS, TUPLE_WORDINGS } from "./collection-wordings.js";
+import { isPromise, onlyAllows } from "./explanations.js";
 import { formatRules } from "./format-rules.js";
+import { GEOMETRY_WORDINGS } from "./geometry-wordings.js";
 import { GRAPH_WORDINGS } from "./graph-wordings.js";
+import { habitClaims, unreadAdjacency } from "./habits.js";
+import { HEDGES, STORY_HEDGES } from "./hedges.js";
 import { NUMBER_WORDINGS } from "./number-wordings.js";
 import type { Wording } from "./phrase.js";
 import { blank, type Progress } from "./progress.js";
 import { readFormulas } from "./read-formulas.js";
 import { variablesNamed } from "./resolve-names.js";
 import { ALPHABET_WORDING, alphabetRule, CHOICE_WORDINGS, TEXT_WORDINGS, vocabularyRules } from "./text-wordings.js";
-import { unreadOf, withoutAsides } from "./unread.js";
+import { unreadInStory, unreadOf, withoutAsides } from "./unread.js";
 
 /** Whole sentences that leave the input as free as it was. */
 const HARMLESS = new RegExp(
@@ -47,6 +51,8 @@ const NOT_A_FACT = /\b(?:if|whether|determine|find|return|so that|such that|call
 
 export interface Reading {
   claims: Claim[];
+  /** What the statement does not say, and its kind of problem often keeps to. */
+  habits: Claim[];
   rules: Rule[];
   unread: Unread[];
   answerLimit?: bigint;
@@ -59,8 +65,8 @@ export interface Examples {
   shared: Shared[];
 }
 
-function begin(sentence: Sentence): Progress {
-  const binding = sentence.section === "constraints" || PROMISE.test(sentence.text);
+function begin(sentence: Sentence, stdin: boolean): Progress {
+  const binding = sentence.section === "constraints" || (stdin ? isPromise(sentence) : PROMISE.test(sentence.text));
   return { sentence, binding, rest: sentence.text, rules: [], failed: false };
 }
 
@@ -93,7 +99,11 @@ function mergeAlphabets(format: InferredFormat, all: Progress[]): void {
         name,
         all.filter(({ sentence }) => sentence.section === "constraints"),
       );
-      return [name, alphabetRule(format, name, binding.length ? binding : stated(name, all))];
+      const told = stated(name, all);
+      // Prose often leaves a symbol to a picture or to a word. The given inputs show it.
+      const seen = format.stdin ? [...new Set(format.variables.get(name)?.seen.join(""))] : [];
+      const completed = seen.filter((one) => told.includes(one)).length > seen.length / 2 ? [...told, ...seen] : told;
+      return [name, alphabetRule(format, name, binding.length ? binding : completed)];
     }),
   );
   for (const progress of all) {
@@ -125,7 +135,16 @@ export function readRules(format: InferredFormat, statement: Statement, examples
   const limits = statement.sentences.map(answerLimitOf);
   const all = statement.sentences
     .filter(({ text }, at) => limits[at] === undefined && (!HARMLESS.test(text) || HAS_RANGE.test(text)))
-    .map(begin);
+    .filter(
+      ({ text, section }) =>
+        !(
+          format.stdin &&
+          section === "input" &&
+          onlyAllows(text) &&
+          !format.declarations.some((one) => one.sentence.text === text)
+        ),
+    )
+    .map((sentence) => begin(sentence, format.stdin));
   const told = all.filter(
     ({ sentence, binding }) => binding || (sentence.section === "input" && /[a-z]{3} |[≤<]/.test(sentence.text)),
   );
@@ -134,13 +153,14 @@ export function readRules(format: InferredFormat, statement: Statement, examples
   const given = formatRules(format, statement.sentences.map(({ text }) => text).join(" ")).filter(
     (rule) => breaking(rule) === 0,
   );
+  const isKept = (rule: Rule): boolean => breaking(rule) === 0;
   const soFar = (): Rule[] => [...given, ...all.flatMap((progress) => progress.rules)];
   const bounded = new Set<string>();
 
   function readWordings(progress: Progress, wordings: Wording[], usesUp = true): void {
     for (const { pattern, read, inAsides } of wordings) {
       for (const match of (inAsides ? progress.rest : withoutAsides(progress)).matchAll(pattern)) {
-        const rules = read({ ...progress, format, statement, match, earlier: soFar(), bounded });
+        const rules = read({ ...progress, format, statement, match, earlier: soFar(), bounded, isKept });
         // Outside a promise, words that the examples contradict were about something else.
         if (!rules || (usesUp && !progress.binding && rules.some((rule) => (breaking(rule) ?? 1) >= 0.5))) continue;
         progress.rules.push(...rules);
@@ -155,7 +175,9 @@ export function readRules(format: InferredFormat, statement: Statement, examples
       const kept = progress.rules.filter(
         (rule) => (breaking(rule) ?? 1) < (told.includes(progress) ? 0.5 : Number.EPSILON),
       );
-      progress.failed ||= kept.length < progress.rules.length;
+      // On stdin, a text with no alphabet keeps to the given characters, so a misread one does no harm.
+      const harmless = format.stdin && !progress.binding ? propertiesOf(progress.rules, "alphabet") : [];
+      progress.failed ||= progress.rules.some((rule) => !kept.includes(rule) && !harmless.some((one) => one === rule));
       progress.rules = kept;
     }
   }
@@ -174,6 +196,7 @@ export function readRules(format: InferredFormat, statement: Statement, examples
     readWordings(progress, [ALPHABET_WORDING], false);
     readWordings(progress, [
       ...PERMISSIONS,
+      ...(format.stdin ? GEOMETRY_WORDINGS : []),
       ...LIST_WORDINGS,
       ...GRAPH_WORDINGS,
       ...TEXT_WORDINGS,
@@ -181,7 +204,10 @@ export function readRules(format: InferredFormat, statement: Statement, examples
       ...NUMBER_WORDINGS,
     ]);
   }
-  for (const progress of story) if (!NOT_A_FACT.test(progress.sentence.text)) readWordings(progress, GRAPH_WORDINGS);
+  const facts = story.filter(({ sentence }) => !NOT_A_FACT.test(sentence.text));
+  for (const progress of facts)
+    readWordings(progress, [...GRAPH_WORDINGS, ...(format.stdin ? [...STORY_HEDGES, ...GEOMETRY_WORDINGS] : [])]);
+  for (const progress of format.stdin ? told : []) readWordings(progress, HEDGES);
   mergeAlphabets(format, all);
   dropMisread();
 
@@ -192,12 +218,14 @@ export function readRules(format: InferredFormat, statement: Statement, examples
     ...all.flatMap(({ rules, sentence }) => rules.map((rule) => claimOf(rule, sentence.text))),
     ...hinted,
   ];
-  const verdicts = told.map((progress) => ({ progress, unread: unreadOf(format, progress) }));
+  const verdicts = told.map((progress) => ({ progress, unread: unreadOf(format, progress, soFar()) }));
   const understood = verdicts.filter(({ progress, unread }) => progress.binding && !unread);
   const unread = verdicts.flatMap(({ progress, unread }) =>
     unread && !understood.some((other) => restates(other.progress.sentence, progress.sentence)) ? [unread] : [],
   );
+  if (format.stdin) unread.push(...unreadInStory(format, story, soFar()), ...unreadAdjacency(format, soFar()));
   return {
+    habits: format.stdin ? habitClaims(format, soFar(), statement, isKept) : [],
     claims: [...new Map(claims.map((claim) => [claim.rule, claim])).values()],
     rules: soFar(),
     unread: [...new Map(unread.map((one) => [one.quote, one])).values()],

@@ -16,6 +16,8 @@ const GENERAL =
 const INPUT_NOUN =
   /\b(?:numbers?|integers?|values?|elements?|coordinates?|strings?|words?|names?|lines?|points|pairs|cells?|characters?|letters?|digits?|lengths?|array|list|sequence|grid|table|field|input|they|them|these|both|all|no two)\b/i;
 
+const SUBJECT = /^(?:.*\bthat )?(.*?) (?:is|are|will|does|do|has|have|consists?|contains?)\b/;
+
 interface Group {
   at: number;
   names: string[];
@@ -43,6 +45,31 @@ function namedGroups({ format, rest, match }: Phrase): Group[] {
   return groups;
 }
 
+/** Whether a sentence neither brings a variable in nor names one. */
+export const namesNothing = (phrase: Phrase): boolean =>
+  !namedGroups(phrase).length && !phrase.format.declarations.some(({ sentence }) => sentence === phrase.sentence);
+
+/** The variables with no bound yet that were brought in by the nouns of this clause's subject: "The price is...". */
+export function describedSubjects({ format, rest, match, bounded }: Phrase): Variable[] {
+  const subject = SUBJECT.exec(
+    rest
+      .slice(0, match.index)
+      .split(/[,;] (?:and )?| and (?=the )/)
+      .at(-1) ?? "",
+  )?.[1];
+  const nouns =
+    subject
+      ?.toLowerCase()
+      .match(/[a-z]{3,}/g)
+      ?.filter((word) => !/^(?:the|each|all|every|any|and)$/.test(word)) ?? [];
+  return format.declarations
+    .filter(
+      ({ sentence }) =>
+        nouns.length && nouns.every((noun) => sentence.text.toLowerCase().includes(noun.replace(/s$/, ""))),
+    )
+    .flatMap(({ names }) => names.flatMap((name) => (bounded.has(name) ? [] : (format.variables.get(name) ?? []))));
+}
+
 /** The subject of a clause of its own: "...; n is odd" is about n, and not about all that the sentence brought in. */
 function ownSubject({ match, rest }: Phrase, named: Group[], declared: Group[]): Group | undefined {
   const subject = named.findLast((group) => group.leads && group.at < match.index);
@@ -51,6 +78,13 @@ function ownSubject({ match, rest }: Phrase, named: Group[], declared: Group[]):
   const opensClause = /[,;(] *$|\b(?:where|and|that) ["']?$| {3}$/.test(before);
   const inDeclaration = /\b(?:integers|numbers) [^;(]*$/.test(before.replace(/.* {3}/, ""));
   return opensClause && !inDeclaration ? subject : undefined;
+}
+
+/** The values of a stdin layout that only the samples showed. Words that fit no other variable are about them. */
+function undeclared(format: Phrase["format"], fitting: (names: string[]) => Variable[]): Variable[] {
+  const declared = format.declarations.flatMap(({ names }) => names);
+  const names = format.stdin && declared.length ? [...format.variables.keys()] : [];
+  return fitting(names.filter((name) => !declared.includes(name)));
 }
 
 /** Those that a pronoun or "all" points back to. */
@@ -68,6 +102,8 @@ function unnamedSubjects(
     (one) => statement.sentences.indexOf(one.sentence) < place && fitting(one.names).length,
   );
   const last = past.at(-1);
+  const strangers = undeclared(format, fitting);
+  if (strangers.length && last?.names.every((name) => bounded.has(name))) return strangers;
   if (last && !GENERAL.test(rest.slice(0, match.index + 1))) {
     const plural = /^(?:They|These|Their)\b|\b(?:lengths|strings|lines|words)\b/.test(sentence.text);
     return fitting(
@@ -102,5 +138,5 @@ export function subjectsOf(phrase: Phrase, fits: (one: Variable) => boolean, adj
     adjective && after && /^(?:(?!and )[\w-]+[,:]? +){0,5}$/.test(rest.slice(match.index, after.at));
   const near = describesNext ? after : (before ?? after);
   if (near) return fitting(near.names);
-  return declared.length ? [] : unnamedSubjects(phrase, fitting);
+  return declared.length ? undeclared(format, fitting) : unnamedSubjects(phrase, fitting);
 }

@@ -12,8 +12,8 @@ import { variablesNamed } from "./resolve-names.js";
 import { subjectsOf } from "./subjects.js";
 
 const CLASSES: [RegExp, string][] = [
-  [/\b(?:lower[- ]?case|small|lower(?= (?:and|or) upper))\b/i, span("a", "z")],
-  [/\b(?:upper[- ]?case|capital|big|large|upper(?= (?:and|or) lower))\b/i, span("A", "Z")],
+  [/\b(?:lower[- ]?case|small|lower(?=-? (?:and|or) upper))\b/i, span("a", "z")],
+  [/\b(?:upper[- ]?case|capital|big|large|upper(?=-? (?:and|or) lower))\b/i, span("A", "Z")],
   [/\balphanumeric\b/i, span("a", "z") + span("A", "Z") + span("0", "9")],
   [/\b(?:digits?|numerals)\b(?! ["']?\d)(?! from)/i, span("0", "9")],
   [/\bbinary\b|\bzeroe?s (?:and|or) ones\b|\bones (?:and|or) zeroe?s\b|\b0s and 1s\b/i, "01"],
@@ -94,7 +94,15 @@ function oneOf(phrase: Phrase): Rule[] | undefined {
           ofWhole(phrase.format, "one_of", [one.name], ...values.map((value) => (isText(one) ? value : BigInt(value)))),
         ];
       const covers = isText(one) && charactersIn(one).every((character) => values.includes(character));
-      return covers ? [alphabetRule(phrase.format, one.name, values.join(""))] : undefined;
+      return covers
+        ? [
+            alphabetRule(
+              phrase.format,
+              one.name,
+              values.filter(({ length }) => length === 1),
+            ),
+          ]
+        : undefined;
     }),
   );
 }
@@ -209,7 +217,7 @@ export const CHOICE_WORDINGS: Wording[] = [
 export const TEXT_WORDINGS: Wording[] = [
   {
     pattern:
-      /(?:\bwithout|\bno|(?:\bnot|n't) (?:contain|have|start with|begin with))(?: any| an?| extra| unnecessary)* (?:leading )?(?:zero(?:e?s)?|["']?0["']?s?)(?!\w)(?:,? except (?:for )?(?:the )?(?:number )?(?:zero|"?0"?) itself)?/gi,
+      /(?:\bwithout|\bno|\b(?:neither|none|never) (?:starts?|begins?) with|(?:\bnot|n't) (?:contain|have|start with|begin with))(?: any| an?| extra| unnecessary)* (?:leading )?(?:zero(?:e?s)?|["']?0["']?s?)(?!\w)(?:,? except (?:for )?(?:the )?(?:number )?(?:zero|"?0"?) itself)?/gi,
     read: (phrase) => (/leading|start|begin/.test(phrase.match[0]) ? noLeadingZero(phrase) : undefined),
     inAsides: true,
   },
@@ -218,6 +226,11 @@ export const TEXT_WORDINGS: Wording[] = [
   {
     pattern: /\b(?:valid|correct)(?= time)|(?<=\btimes? (?:is|are) )(?:valid|correct)/gi,
     read: ({ format }) => (format.variables.has("hh") ? [] : undefined),
+  },
+  {
+    pattern:
+      /\b(?:not|n't|neither|never) (?:start|begin|end)s?\b[\w ]* with (?:an? )?(?:white)?spaces?|\bno (?:leading|trailing|two consecutive)\b[\w ]*spaces|\bnot using whitespace/gi,
+    read: ({ format }) => (format.stdin ? [] : undefined),
   },
   { pattern: /\bnon-? ?empty\b|\bnot empty\b/gi, read: ({ format }) => (format.stdin ? [] : undefined) },
   { pattern: /\b(at least|exactly|at most) (?:once\b|one\b.*)/gi, read: occurs },

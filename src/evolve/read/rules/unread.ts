@@ -1,10 +1,13 @@
 /** Decides, from what is left of a sentence once all that was understood is blanked out, whether it was read. */
 import type { Unread } from "../../../domain/spec.js";
-import { isColumn } from "../../../spec/model.js";
+import { isColumn, propertiesOf, type Rule } from "../../../spec/model.js";
 import { safeName } from "../../../spec/show-rule.js";
 import type { InferredFormat } from "../format/infer-format.js";
 import { withoutBrackets } from "../format/mentions.js";
 import { NAME } from "../statement/math.js";
+import { edgeList } from "./edge-list.js";
+import { withoutExplanations } from "./explanations.js";
+import { DERIVED } from "./hedges.js";
 import { blank, type Progress } from "./progress.js";
 import { isName, variablesNamed } from "./resolve-names.js";
 
@@ -13,6 +16,7 @@ const wordSet = (words: string): Set<string> => new Set(words.split(/\s+/));
 /** Words that restrict nothing: grammar, and the names of types. */
 const FILLER = wordSet(`a an the of in on at for to from with by as and or that this these those its their them they it
   is are be been being will would has have also all each every any both given input inputs you may can assume we note
+  further furthermore moreover additionally finally safely
   guaranteed ensured assured generated such so there where which holds hold always inclusive inclusively respectively
   value values number numbers integer integers element elements item items entry entries data test tests case cases
   array arrays list lists string strings sequence sequences matrix grid graph tuple tuples pair pairs line lines
@@ -39,6 +43,17 @@ const RESTRICTION = new RegExp(
   ].join("|"),
   "i",
 );
+/** In a contest's Input section, these tell how the rows of a list bear on one another. */
+const INTERPLAY =
+  /\b(?:bipartite|planar|cactus|forest|cycles?|reach\w*|intersects?|overlaps?|touch(?:es)?|inside|cross(?:es)?|contradict\w*|solvable|sums?|in total|previously|earlier|already)\b/i;
+/** These shapes are a promise even where they only explain a value, or stand in the story. */
+const SHAPE = /\b(?:polygon|convex|(?:counter-? ?|anti-? ?)?clockwise order|col+inear|no three)\b/i;
+const LINKED = /\b(?:consistent|transitive)\b|\bthen \w and \w are also\b/i;
+/** A promise with one of the first words and none of the second leaves the weights of a graph free. */
+const [OF_EDGES, OF_WEIGHTS] = [
+  /\b(?:reach\w*|connected|cycles?|path|route|bipartite|planar|cactus|forest|degree|(?:get|travel|go) from)\b/i,
+  /\b(?:short|long|cheap|fast|length|weight|cost|time|distance|total|sum|negative|unique|answer|optimal|within|capacit)/i,
+];
 /** Without one of these, a sentence can only say what a value means. */
 const LIMITING = /\b(?:no|not|none|only|all|every|either|once|twice|ordered|order|zero|\d+)\b|n't|["'].["']/i;
 /** A clause or an adjective that narrows what a parameter is. */
@@ -78,9 +93,22 @@ function strayWords(format: InferredFormat, { rest, rules, sentence, hinted }: P
   );
 }
 
+/** In a clause that gave a rule, further words as a rule only name what it is about: "the road network is connected". */
+function eachClauseRead(format: InferredFormat, progress: Progress, open: string): boolean {
+  const { text } = progress.sentence;
+  return [...text.matchAll(/.+?(?:[,;]| and | but |$)/g)].every(({ index, 0: clause }) => {
+    const left = open.slice(index, index + clause.length);
+    const read = left !== clause && progress.rules.length > 0 && !DERIVED.test(left) && !/\b(?:no|not|or)\b/.test(left);
+    return read || !strayWords(format, { ...progress, rest: left, rules: [] }).length;
+  });
+}
+
 /** What must stay as given. That is everything, unless the sentence says what one list or text is like in itself. */
-function keptBy(format: InferredFormat, text: string): string[] {
-  const all = [...format.variables.values()].filter(({ hidden }) => !hidden);
+function keptBy(format: InferredFormat, text: string, rules: readonly Rule[]): string[] {
+  const edges = format.stdin ? edgeList(format, rules) : undefined;
+  const ofEdges = (OF_EDGES.test(text) || LINKED.test(text)) && !OF_WEIGHTS.test(text);
+  const free = edges?.numbered && ofEdges ? edges.weight : undefined;
+  const all = [...format.variables.values()].filter(({ hidden, name }) => !hidden && name !== free);
   const subject = new RegExp(
     String.raw`^(?:It is guaranteed that )?(?:[Tt]he )?(?:string |array )?(${NAME}) (?:is|represents|contains|consists|has)\b`,
   ).exec(text)?.[1];
@@ -104,19 +132,34 @@ function keptBy(format: InferredFormat, text: string): string[] {
  * Nothing where the sentence was read. A promise keeps values as they are given. A sentence that only may restrict
  * keeps none, and instead has new inputs keep all that the given ones share.
  */
-export function unreadOf(format: InferredFormat, progress: Progress): Unread | undefined {
+export function unreadOf(format: InferredFormat, progress: Progress, read: readonly Rule[]): Unread | undefined {
   const { sentence, binding, failed, rules } = progress;
-  const open = withoutAsides(progress);
+  const plain = withoutAsides(progress);
+  const open = format.stdin ? withoutExplanations({ ...progress, rest: plain }) : plain;
   const stray = strayWords(format, { ...progress, rest: open });
   if (
     failed ||
+    (format.stdin && (INTERPLAY.test(open) || SHAPE.test(progress.rest))) ||
     RESTRICTION.test(binding ? open.replace(/\balways\b|\bsuch that\b|\bmust\b/gi, "") : open) ||
-    (binding && stray.length)
+    (binding && stray.length && !(format.stdin && eachClauseRead(format, progress, open)))
   )
-    return { quote: sentence.text, keeps: keptBy(format, sentence.text) };
+    return { quote: sentence.text, keeps: keptBy(format, sentence.text, read) };
   if (binding || !stray.length) return undefined;
   const declares =
     format.declarations.some((one) => one.sentence === sentence) || /\bline|\bfollow|\bcases?\b/i.test(open);
   const narrows = format.stdin ? !declares && !rules.length && LIMITING.test(open) : QUALIFIER.test(open);
   return narrows ? { quote: sentence.text, keeps: [] } : undefined;
+}
+
+/** The sentences of a story that say what the rows of a table are like together. */
+export function unreadInStory(format: InferredFormat, story: Progress[], read: readonly Rule[]): Unread[] {
+  const table = edgeList(format, read);
+  const shaped = propertiesOf(read, "polygon").length > 0;
+  const cue = table?.numbered ? LINKED : SHAPE;
+  return story
+    .filter(
+      ({ sentence: { text }, rest }) =>
+        table && !shaped && cue.test(rest) && !/\b(?:whether|determine|find|compute)\b|\?/i.test(text),
+    )
+    .map(({ sentence: { text } }) => ({ quote: text, keeps: keptBy(format, text, read) }));
 }

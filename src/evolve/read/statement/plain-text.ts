@@ -1,6 +1,6 @@
 /** Rewrites the notations of statements (LaTeX, HTML, Unicode, ASCII, superscripts lost in scraping) into one. */
-
-type Rewrite = readonly [RegExp, string | ((match: string, ...groups: string[]) => string)];
+import { isLatex, withoutLatex } from "./latex.js";
+import { BRACED, type Rewrite, rewrite } from "./rewrite.js";
 
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉ᵢⱼₙₘₖ";
@@ -35,7 +35,6 @@ const COMMANDS: [names: string, text: string][] = [
   ["quad qquad", " "],
 ];
 const COMMAND_TEXT = new Map(COMMANDS.flatMap(([names, text]) => names.split(" ").map((name) => [name, text])));
-const BRACED = String.raw`\{((?:[^{}]|\{[^{}]*\})*)\}`;
 
 const NOTATION: Rewrite[] = [
   [/\r/g, ""],
@@ -84,6 +83,11 @@ const NOTATION: Rewrite[] = [
   [/\b(\d+)[eE]\+?(\d+)\b(?<=[≤<] *\w+)/g, "$1*10^$2"],
   [/(?<![\d_^.,])\d{1,3}(?:[ ,]\d{3})+(?!\d)/g, (digits) => digits.replace(/\D/g, "")],
   [/ {2,}/g, " "],
+  [/_\{([ijr])([ijc])\}/g, "_{$1,$2}"],
+  [
+    /\b([A-Za-z](?:_\w)?) ∈ (?:\{ ?(-?\d+), ?(?:\d+, ?)?\.\.\., ?([^{}]+?) ?\}|\[(-?[\w^]+), ?([^[\]]+)\])/g,
+    "$2$4 ≤ $1 ≤ $3$5",
+  ],
 ];
 
 /** 109 for 10^9. Nobody sets a limit of 105 or 1018, while 100, 101, 102 and 1000 are meant as written. */
@@ -101,11 +105,8 @@ const LOST_SUBSCRIPTS: Rewrite[] = [
   [/_\{(\w)\}/g, "_$1"],
 ];
 
-function rewrite(text: string, rewrites: readonly Rewrite[]): string {
-  return rewrites.reduce((current, [pattern, replacement]) => current.replace(pattern, replacement as string), text);
-}
-
 export function plainText(statement: string): string {
+  if (isLatex(statement)) return rewrite(withoutLatex(statement), NOTATION);
   let text = rewrite(statement, NOTATION);
   if (!/\d\^/.test(text)) text = rewrite(text, LOST_POWERS);
   if (!/[A-Za-z]_[\w{]/.test(text)) text = rewrite(text, LOST_SUBSCRIPTS);

@@ -1,3 +1,4 @@
+import { isLatex, withoutLatex } from "./latex.js";
 import { plainText } from "./plain-text.js";
 import { splitSentences } from "./sections.js";
 
@@ -5,8 +6,8 @@ const marksOf = (text: string): string[] => text.toLowerCase().match(/[a-z]+|\d+
 
 /** Sentences are read in a notation of our own. This finds the statement's own words for one, for people to see. */
 export function quoterOf(statement: string): (read: string) => string {
-  const written = statement
-    .slice(0, 40_000)
+  const text = statement.slice(0, 40_000);
+  const written = (isLatex(text) ? withoutLatex(text) : text)
     .split(/\n\s*\n/)
     .flatMap((paragraph) => [...paragraph.split("\n"), ...(paragraph.includes("\n") ? [paragraph] : [])])
     .flatMap(splitSentences)

@@ -19,6 +19,10 @@ const MAX_SENTENCE = 700;
 
 const HEADINGS: [Section, RegExp][] = [
   ["examples", /^(?:(?:for )?(?:sample|example)s?(?: (?:input|output|test)s?)?|notes?|explanations?)(?: ?#?\d+)?$/],
+  [
+    "examples",
+    /^(?:explanations? (?:of|for) .*(?:sample|example).*|(?:sample|example).* (?:explanation|description)s?|scoring|grading|subtasks)$/,
+  ],
   ["input", /^input(?: format| specification| description| data)?$|^(?:args|arguments|parameters)$/],
   ["output", /^output(?: format| specification| description| data)?$|^(?:returns|raises|follow[- ]?up)$/],
   ["constraints", /^(?:constraints?|limits|restrictions|input constraints)$/],
@@ -52,11 +56,15 @@ export function readStatement(statement: string, stdin = true): Statement {
     /^(in|out)put:?\s+(standard \1put|std\1|\w+\.txt)$/gim,
     "",
   );
-  let section: Section = "legend";
+  let section = "legend" as Section;
   for (const raw of text.split("\n")) {
     const heading = headingOf(raw);
     if (heading) {
-      const inExample: boolean = heading.section !== "constraints" && section === "examples";
+      // An example has an input and an output of its own, but it may also stand before the real ones.
+      const inExample: boolean =
+        heading.section !== "constraints" &&
+        section === "examples" &&
+        !(stdin && raw.startsWith("# ") && !lines[heading.section].length);
       const repeated: boolean = heading.section === "input" && lines.output.length > 0 && lines.input.length > 0;
       section = inExample || repeated ? "examples" : heading.section;
     }
