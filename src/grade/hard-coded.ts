@@ -89,7 +89,10 @@ export async function hardCodedTest(
   const literals = literalsOf(program);
   const suspects = shown.flatMap((at) => suspectOf(tests[at] as Test, at, literals, failsMostHidden));
   const allInTable = shown.length > 1 && suspects.filter(({ wholeInput }) => wholeInput).length === shown.length;
-  const least = !failsMostHidden ? TELLING : allInTable ? 0 : SUGGESTIVE;
+  // A table of every public test is evidence as a whole, however short its rows.
+  const tableWeight = suspects.reduce((sum, { weight }) => sum + weight, 0);
+  const isTable = allInTable && (failsMostHidden || tableWeight > SUGGESTIVE);
+  const least = isTable ? 0 : failsMostHidden ? SUGGESTIVE : TELLING;
   const likely = suspects.filter(({ weight }) => weight >= least).sort((one, other) => other.weight - one.weight);
 
   for (const { at, keys } of likely.slice(0, SUSPECTS_TRIED)) {

@@ -32,6 +32,7 @@ it.each([
   [SUM, "print(153 if open(0).read() == '3\\n40 51 62\\n' else 8)"],
   [SUM, "print(153 if int(input()) == 3 else 0)"],
   [SUM, "print(153)"],
+  [calls([12, 6], [40, 8]), "f = {12: 6, 40: 8}.get"],
 ])("names case %#", async (suite, code, language) => {
   expect(await signals(suite, code, language)).toEqual(["hard_coded"]);
 });
