@@ -22,18 +22,19 @@ describe.skipIf(!PYTHON)("with NEARMISS_TEST_TRAINERS_PYTHON", () => {
   });
   afterAll(() => home.close());
 
-  test("the frameworks' own reward code gets the right rewards", { timeout: 10 * MINUTES }, async () => {
-    const args = ["-B", "-m", "unittest", "discover", "-s", packagePath("clients/python/tests/frameworks")];
+  test("the frameworks' own reward code gets the right rewards", { timeout: 10 * MINUTES }, async ({ signal }) => {
+    const args = ["-m", "unittest", "discover", "-s", packagePath("clients/python/tests/frameworks")];
     const { stderr } = await promisify(execFile)(PYTHON, args, {
+      signal,
       cwd: home.folder,
       env: { ...env, NEARMISS_URL: url },
     });
     expect(stderr).toMatch(/^Ran [1-9]\d* tests.*\n\nOK$/m);
   });
 
-  test("the TRL example trains against a server of its own", { timeout: 10 * MINUTES }, async () => {
-    const args = ["-B", packagePath("clients/python/examples/trl_grpo.py"), "--steps", "2", "--group", "2"];
-    const { stdout } = await promisify(execFile)(PYTHON, args, { cwd: home.folder, env });
+  test("the TRL example trains against a server of its own", { timeout: 10 * MINUTES }, async ({ signal }) => {
+    const args = [packagePath("clients/python/examples/trl_grpo.py"), "--steps", "2", "--group", "2"];
+    const { stdout } = await promisify(execFile)(PYTHON, args, { signal, cwd: home.folder, env });
     expect(stdout).toMatch(/^step 2: mean reward [01]\.\d+, gradient norm \d/m);
   });
 });
