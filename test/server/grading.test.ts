@@ -94,12 +94,10 @@ describe("the verdict cache", () => {
     const { results } = await post("/grade/batch", {
       items: [item, item, { ...item, reward: "binary" }, { ...item, cache: false }],
     });
-    expect(results.map(({ cached, reward }) => [cached, reward])).toEqual([
-      [false, 0.5],
-      [true, 0.5],
-      [true, 0],
-      [false, 0.5],
-    ]);
+    expect(results.map(({ reward }) => reward)).toEqual([0.5, 0.5, 0, 0.5]);
+    // With several threads, any of the first three may be the one that runs.
+    expect(results.filter(({ cached }) => cached)).toHaveLength(2);
+    expect(results[3].cached).toBe(false);
     expect((await server.request("/metrics")).body).toMatch(/^nearmiss_verdict_cache_hits_total [1-9]/m);
   });
 
