@@ -83,7 +83,7 @@ export function featuresOf(model: Format, ranges: Map<string, Interval>, values:
       for (const mark of pairMarks(value, its)) features.add(`${name}, ${other}: ${mark}`);
   }
   if (lone.length > 2 && lone.length <= MAX_RANKED) {
-    features.add(`in the order ${lone.toSorted((a, b) => compareScalars(a[1], b[1])).map(([name]) => name)}`);
+    features.add(`ranked ${lone.map(([, value]) => lone.filter(([, other]) => other < value).length)}`);
   }
   if (lone.length <= 2) for (const [name, value] of lone) features.add(`${name}: ${digitClass(value)}`);
   const classes = new Set(lone.map(([, value]) => sizeClass(value)));

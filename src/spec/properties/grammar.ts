@@ -19,7 +19,7 @@ export interface Grammar {
 const TOKEN = /'[^']*'|\[[^\]]+\]|\w+|\S/g;
 const REPEATS: Record<string, [number, number]> = { "?": [0, 1], "*": [0, Infinity], "+": [1, Infinity] };
 /** Checking takes up to cubic time, so a longer text counts as not derived. */
-export const MAX_DERIVED = 600;
+const MAX_DERIVED = 600;
 const MAX_NESTING = 60;
 
 function fail(message: string): never {

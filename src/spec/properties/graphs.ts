@@ -15,7 +15,7 @@ const SHORT_FOR: Record<string, string[]> = {
   rooted: [...TREE, "rooted"],
 };
 
-export const traitsFrom = (words: readonly Scalar[]): GraphTraits =>
+const traitsFrom = (words: readonly Scalar[]): GraphTraits =>
   new Set(
     GRAPH_TRAITS.filter((trait) => words.some((word) => word === trait || SHORT_FOR[word as string]?.includes(trait))),
   );

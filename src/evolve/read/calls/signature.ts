@@ -54,7 +54,7 @@ function unionOf(texts: string[]): Hint | undefined {
   return { kinds: hints.flatMap(({ kinds }) => kinds), item: hints.find(({ item }) => item)?.item };
 }
 
-export function readHint(text: string): Hint | undefined {
+function readHint(text: string): Hint | undefined {
   const choices = splitOutside(text, "|");
   if (choices.length > 1) return unionOf(choices);
   const [, written = "", inner] = /^(?:typing\.)?(\w+)(?:\[(.*)\])?$/s.exec(text.replace(/[\s"']/g, "")) ?? [];
