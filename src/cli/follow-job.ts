@@ -9,12 +9,22 @@ import { printJob } from "./views/job-views.js";
 const PAGE = 1000;
 const SHOWN_ROWS = 40;
 
+async function itemPage(client: Client, job: number, query: Query): Promise<JobItem[]> {
+  return (await client.get<{ problems: JobItem[] }>(`/jobs/${job}/problems`, query)).problems;
+}
+
+export async function* jobItems(client: Client, job: number): AsyncGenerator<JobItem> {
+  for (let offset = 0; ; offset += PAGE) {
+    const items = await itemPage(client, job, { offset, limit: PAGE });
+    yield* items;
+    if (items.length < PAGE) return;
+  }
+}
+
 /** Prints a job as it stands. `--json` lists every problem, and the tables only the first ones. */
 export async function reportJob(client: Client, job: Job, { json }: ClientOptions): Promise<void> {
-  const page = async (query: Query): Promise<JobItem[]> =>
-    (await client.get<{ problems: JobItem[] }>(`/jobs/${job.id}/problems`, query)).problems;
   if (!json) {
-    const some = (query: Query): Promise<JobItem[]> => page({ ...query, limit: SHOWN_ROWS });
+    const some = (query: Query): Promise<JobItem[]> => itemPage(client, job.id, { ...query, limit: SHOWN_ROWS });
     const [done, failed, exposed] = await Promise.all([
       some({ state: "done" }),
       some({ state: "failed" }),
@@ -23,8 +33,7 @@ export async function reportJob(client: Client, job: Job, { json }: ClientOption
     return printJob(job, { done, failed, exposed });
   }
   const results: JobItem[] = [];
-  for (let offset = 0; offset === results.length; offset += PAGE)
-    results.push(...(await page({ offset, limit: PAGE })));
+  for await (const item of jobItems(client, job.id)) results.push(item);
   printJson({ ...job, results });
 }
 

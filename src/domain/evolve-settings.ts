@@ -16,6 +16,8 @@ export const evolveSettingsSchema = z.object({
   restart: z.boolean().optional(),
   method: z.enum(["default", "robusttests", "evolvecoder"]).default("default"),
   model: z.string().min(1).optional(),
+  /** Call no endpoint: a problem whose replies are not stored is left as it is, and its result lists `open_prompts`. */
+  batch: z.boolean().optional(),
   job_tokens: z.int().positive().optional(),
   problem_tokens: z.int().positive().optional(),
   /** The longest reply to ask for, reasoning included. Default: 8192. */
@@ -27,7 +29,7 @@ export const evolveSettingsSchema = z.object({
 });
 export type EvolveSettings = z.infer<typeof evolveSettingsSchema>;
 
-const MODEL_SETTINGS = ["job_tokens", "problem_tokens", "reply_tokens", "samples", "prompts"] as const;
+const MODEL_SETTINGS = ["batch", "job_tokens", "problem_tokens", "reply_tokens", "samples", "prompts"] as const;
 
 /** A setting that was given although it needs a model and there is none. */
 export function settingWithoutModel(settings: EvolveSettings): string | undefined {

@@ -19,6 +19,7 @@ export const FLAG_BLOCKS = {
   time_capped: false,
   model_budget: false,
   model_failed: false,
+  model_waiting: false,
   too_few_tests: false,
   too_easy: false,
 } as const;

@@ -6,6 +6,7 @@ import { completeRows, confirmTests, confirmTimeouts } from "./confirm-tests.js"
 import { smallestDisputed } from "./disputes.js";
 import { doubtOf } from "./doubt.js";
 import { EARLIER } from "./earlier-tests.js";
+import { hearOpinion } from "./hear-opinion.js";
 import { largeTests } from "./large-tests.js";
 import { fillRowWithin } from "./run-solution.js";
 import { type Candidate, givenTests, isReal, type PoolSolution, raiseFlag, type Search } from "./search.js";
@@ -98,6 +99,7 @@ export async function chooseSuite(search: Search): Promise<Candidate[]> {
   if (nothingToWeigh && given.length <= settings.max_tests) return given;
 
   const listed = await shortlist(search, selection);
+  await hearOpinion(search, listed);
   // A mutant that met no test is no survivor.
   search.pool = search.pool.filter(
     (one) => isReal(one) || search.candidates.some((it) => search.matrix.wasRun(one, it)),

@@ -1,6 +1,7 @@
 import type { EvolveReport } from "../domain/evolve-report.js";
 import { type Problem, type Suite, suiteOf } from "../domain/problem.js";
 import type { Test } from "../domain/test.js";
+import type { BatchRequest } from "../model/request.js";
 import { evidenceFor } from "./admit.js";
 import { keyOf } from "./answers.js";
 import { chooseSuite } from "./choose-suite.js";
@@ -15,7 +16,9 @@ export interface EvolveResult {
   suite?: Suite;
   report: EvolveReport;
   /** What a model wrote that is worth keeping with the problem. */
-  additions?: Partial<Pick<Problem, "validator" | "generator" | "solutions">>;
+  additions?: Partial<Pick<Problem, "spec" | "validator" | "generator" | "solutions">>;
+  /** The prompts that a batch must answer first. With these, there is nothing to publish. */
+  openPrompts?: BatchRequest[];
 }
 
 function annotate(search: Search, chosen: Candidate[]): Test[] {

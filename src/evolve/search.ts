@@ -102,6 +102,8 @@ export interface Setup {
   readonly ties: Ties;
   /** Why no answer can stand on the reference's word alone. */
   readonly suspect?: string;
+  /** A model's plain solution, which checks a lone reference on the chosen tests. */
+  readonly opinion?: PoolSolution;
   /** Absent where no test shows what an input looks like. */
   readonly space?: InputSpace;
 }

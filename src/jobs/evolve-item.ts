@@ -98,6 +98,17 @@ async function evolveLatest(claim: Claim, { store, queue, sandbox, signal, chat 
   const evolved = await evolveProblem({ ...start, solutions }, settings, { sandbox, signal, chat, isDisabled });
   signal.throwIfAborted();
 
+  if (evolved.openPrompts) {
+    const result = { ...resultOf(evolved.report, base.version, []), open_prompts: evolved.openPrompts };
+    await outlastOutage(signal, () =>
+      store.transaction(async (tx) => {
+        const job = await lockOpenItem(tx, claim);
+        if (job) await endItem(tx, queue, job, itemId, { state: "done", result, report: evolved.report });
+      }),
+    );
+    return true;
+  }
+
   const { report, suite } = evolved.suite ? { ...evolved, suite: evolved.suite } : leftAsItIs(history, evolved.report);
   const seen = [...new Set(solutions.map(solutionId))].filter((id) => !report.held_out.includes(id));
   return outlastOutage(signal, async () => {

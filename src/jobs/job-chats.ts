@@ -1,5 +1,7 @@
+import type { EvolveSettings } from "../domain/evolve-settings.js";
 import type { Chat } from "../model/chat.js";
 import type { Endpoint } from "../model/endpoint.js";
+import type { ReplyCache } from "../model/reply.js";
 import { dropOldReplies, replyCache, tokenLedger } from "../store/model-replies.js";
 import type { Store } from "../store/store.js";
 import type { Claim } from "./item-states.js";
@@ -18,9 +20,9 @@ export class JobChats {
   }
 
   /** Undefined for a job with no model. */
-  chatFor({ jobId, settings: { model, job_tokens } }: Claim): Promise<Chat> | undefined {
-    if (!model) return undefined;
-    if (!this.#chats.has(jobId)) this.#chats.set(jobId, this.#open(jobId, model, job_tokens));
+  chatFor({ jobId, settings }: Claim): Promise<Chat> | undefined {
+    if (!settings.model) return undefined;
+    if (!this.#chats.has(jobId)) this.#chats.set(jobId, this.#open(jobId, settings.model, settings));
     return this.#chats.get(jobId);
   }
 
@@ -29,25 +31,28 @@ export class JobChats {
     this.#chats.delete(jobId);
   }
 
-  async #open(jobId: number, model: string, jobTokens?: number): Promise<Chat> {
-    const [{ createChat }, { Endpoint }, { endpointSettings }] = await Promise.all([
+  async #open(jobId: number, model: string, { batch, job_tokens }: EvolveSettings): Promise<Chat> {
+    const [{ createChat }, { batchChat }, { Endpoint }, { endpointSettings }] = await Promise.all([
       import("../model/chat.js"),
+      import("../model/batch.js"),
       import("../model/endpoint.js"),
       import("../model/endpoint-settings.js"),
     ]);
-    this.#endpoint ??= new Endpoint(endpointSettings(process.env));
-    const cache = replyCache(this.#store);
+    const stored = replyCache(this.#store);
     const ledger = tokenLedger(this.#store, jobId);
     const signal = this.#signal;
+    const cache: ReplyCache = {
+      get: (key) => outlastOutage(signal, () => stored.get(key)),
+      put: (key, reply) => outlastOutage(signal, () => stored.put(key, reply)),
+    };
     await outlastOutage(signal, () => dropOldReplies(this.#store));
+    if (batch) return batchChat(model, cache);
+    this.#endpoint ??= new Endpoint(endpointSettings(process.env));
     return createChat({
       endpoint: this.#endpoint,
       model,
-      jobTokens,
-      cache: {
-        get: (key) => outlastOutage(signal, () => cache.get(key)),
-        put: (key, reply) => outlastOutage(signal, () => cache.put(key, reply)),
-      },
+      jobTokens: job_tokens,
+      cache,
       ledger: {
         spent: () => outlastOutage(signal, ledger.spent),
         add: (tokens) => outlastOutage(signal, () => ledger.add(tokens)),

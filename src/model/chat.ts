@@ -3,6 +3,7 @@ import { NearmissError } from "../domain/errors.js";
 import { contentHash } from "../domain/hash.js";
 import { type Endpoint, MIN_REPLY_TOKENS } from "./endpoint.js";
 import { estimateTokens, type Reply, type ReplyCache } from "./reply.js";
+import type { BatchRequest, JsonSchema } from "./request.js";
 
 /** A job's running total of paid tokens. It lives outside the process, so that workers share it. */
 export interface TokenLedger {
@@ -21,6 +22,7 @@ export interface ChatOptions {
 
 export interface Question {
   prompt: string;
+  schema?: JsonSchema;
   /** Tells apart several draws for one prompt, which would else share one cached reply. */
   sample: string;
   /** The longest reply wanted. */
@@ -29,7 +31,11 @@ export interface Question {
   allowance: number;
 }
 
-export type Answer = { kind: "reply"; reply: Reply } | { kind: "failed"; reason: string } | { kind: "over_budget" };
+export type Answer =
+  | { kind: "reply"; reply: Reply }
+  | { kind: "failed"; reason: string }
+  | { kind: "over_budget" }
+  | { kind: "open"; request: BatchRequest };
 
 /** One job's line to its model. */
 export interface Chat {
@@ -39,6 +45,26 @@ export interface Chat {
 
 const CACHE_VERSION = 1;
 const MAX_FAILURES_IN_A_ROW = 12;
+
+export function keyOf(model: string, { prompt, sample }: Question, replyTokens: number): string {
+  return contentHash([CACHE_VERSION, model, prompt, sample, replyTokens]);
+}
+
+/** The longest reply that the question's allowance covers, or undefined where that is too short to be of use. */
+export function replyRoom({ replyTokens, allowance, prompt }: Question): number | undefined {
+  const room = Math.min(replyTokens, allowance - estimateTokens(prompt));
+  return room < Math.min(replyTokens, MIN_REPLY_TOKENS) ? undefined : room;
+}
+
+export async function cachedReply(
+  cache: ReplyCache,
+  model: string,
+  question: Question,
+  room: number,
+): Promise<Reply | undefined> {
+  const whole = await cache.get(keyOf(model, question, question.replyTokens));
+  return whole || room === question.replyTokens ? whole : cache.get(keyOf(model, question, room));
+}
 
 /** Make one for each job in a process, and share it among the job's problems. */
 export function createChat({
@@ -56,12 +82,8 @@ export function createChat({
   let failuresInARow = 0;
   let hasAnswered = false;
 
-  function keyOf({ prompt, sample }: Question, replyTokens: number): string {
-    return contentHash([CACHE_VERSION, model, prompt, sample, replyTokens]);
-  }
-
   async function buy(question: Question, maxTokens: number, signal: AbortSignal): Promise<Answer> {
-    const result = await endpoint.complete({ model, prompt: question.prompt, maxTokens }, signal);
+    const result = await endpoint.complete({ ...question, model, maxTokens }, signal);
     if (!("text" in result)) {
       const isUnreachable =
         !hasAnswered && /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|not a chat completion/.test(result.message);
@@ -74,7 +96,7 @@ export function createChat({
     failuresInARow = 0;
     hasAnswered = true;
     // A reply that a budget cut short must not stand in for a whole one when the budget is raised.
-    await cache.put(keyOf(question, result.cut_off ? maxTokens : question.replyTokens), result);
+    await cache.put(keyOf(model, question, result.cut_off ? maxTokens : question.replyTokens), result);
     await ledger.add(result.tokens);
     return { kind: "reply", reply: result };
   }
@@ -105,12 +127,10 @@ export function createChat({
     async ask(question, outer) {
       const signal = AbortSignal.any([stopped.signal, ...(outer ? [outer] : [])]);
       signal.throwIfAborted();
-      const wanted = Math.min(question.replyTokens, question.allowance - estimateTokens(question.prompt));
-      if (wanted < Math.min(question.replyTokens, MIN_REPLY_TOKENS)) return { kind: "over_budget" };
-      for (const replyTokens of new Set([question.replyTokens, wanted])) {
-        const reply = await cache.get(keyOf(question, replyTokens));
-        if (reply) return { kind: "reply", reply };
-      }
+      const wanted = replyRoom(question);
+      if (wanted === undefined) return { kind: "over_budget" };
+      const reply = await cachedReply(cache, model, question, wanted);
+      if (reply) return { kind: "reply", reply };
       // The stop comes before the slot is freed, so that no waiting request slips out.
       const buyOrStop = (): Promise<Answer> =>
         buyWithinBudget(question, wanted, signal).catch((error: unknown) => {

@@ -3,14 +3,9 @@ import type { ClientOptions, OpenAI } from "openai";
 import PQueue from "p-queue";
 import { messageOf, NearmissError } from "../domain/errors.js";
 import type { EndpointSettings } from "./endpoint-settings.js";
-import { type Failure, remedyFor } from "./remedy.js";
+import { type Failure, refusesSchema, remedyFor } from "./remedy.js";
 import { type Reply, readCompletion } from "./reply.js";
-
-export interface Completion {
-  model: string;
-  prompt: string;
-  maxTokens: number;
-}
+import { type Completion, requestBody } from "./request.js";
 
 const FIRST_BACKOFF_MS = 500;
 const MAX_BACKOFF_MS = 30_000;
@@ -43,6 +38,8 @@ export class Endpoint {
   readonly #queue: PQueue;
   /** Models that refuse `max_tokens`. It is tried first because Ollama ignores its successor. */
   readonly #renamed = new Set<string>();
+  /** Models that refuse a schema for the reply. */
+  readonly #freeForm = new Set<string>();
   #client: Promise<OpenAI> | undefined;
 
   constructor(settings: EndpointSettings) {
@@ -65,8 +62,13 @@ export class Endpoint {
     let { maxTokens } = request;
     for (let retries = 0; ; ) {
       const wasRenamed = this.#renamed.has(request.model);
-      const result = await this.#send({ ...request, maxTokens }, wasRenamed, signal);
+      const schema = this.#freeForm.has(request.model) ? undefined : request.schema;
+      const result = await this.#send({ ...request, maxTokens, schema }, wasRenamed, signal);
       if ("text" in result) return { ...result, text: this.#hideKey(result.text) };
+      if (schema && refusesSchema(result)) {
+        this.#freeForm.add(request.model);
+        continue;
+      }
       const remedy = remedyFor(result);
       const message = this.#hideKey(result.message)
         .replace(/[\s\p{Cc}]+/gu, " ")
@@ -86,23 +88,18 @@ export class Endpoint {
     }
   }
 
-  async #send(
-    { model, prompt, maxTokens }: Completion,
-    renamed: boolean,
-    signal: AbortSignal,
-  ): Promise<Reply | Failure> {
+  async #send(request: Completion, renamed: boolean, signal: AbortSignal): Promise<Reply | Failure> {
     signal.throwIfAborted();
     this.#client ??= createClient(this.settings);
     const client = await this.#client;
     // The SDK's own time-out ends when the headers arrive, and a body can hang too.
     const deadline = AbortSignal.timeout(this.settings.timeoutMs);
-    const limit = renamed ? { max_completion_tokens: maxTokens } : { max_tokens: maxTokens };
     try {
       const body = await client.chat.completions.create(
-        { model, messages: [{ role: "user", content: prompt }], ...limit },
+        requestBody(request, renamed ? "max_completion_tokens" : "max_tokens"),
         { signal: AbortSignal.any([signal, deadline]) },
       );
-      return readCompletion(body, prompt) ?? { message: "the answer is not a chat completion" };
+      return readCompletion(body, request.prompt) ?? { message: "the answer is not a chat completion" };
     } catch (error) {
       signal.throwIfAborted();
       return deadline.aborted ? { message: `no reply in ${this.settings.timeoutMs / 1000} s` } : failureOf(error);

@@ -25,7 +25,10 @@ const COMPLAINTS: [RegExp, Remedy][] = [
     { action: "stop", advice: NAME_ADVICE },
   ],
   [/(?:unsupported|not supported).*max_completion_tokens/is, { action: "rename_limit" }],
-  [/context.(?:length|size|window)|max_\w*tokens.{0,40}(?:too large|less than|at most)/i, { action: "lower_limit" }],
+  [
+    /context.(?:length|size|window)|max_\w*tokens.{0,40}(?:too large|less than|greater than|at most)/i,
+    { action: "lower_limit" },
+  ],
 ];
 
 function retryAfterMs(headers: Headers | undefined): number | undefined {
@@ -36,6 +39,11 @@ function retryAfterMs(headers: Headers | undefined): number | undefined {
   ];
   const wait = readings.find(Number.isFinite);
   return wait === undefined ? undefined : Math.min(Math.max(wait, 0), MAX_WAIT_MS);
+}
+
+/** Servers without structured output, or with a grammar that cannot take the schema, answer with 400, 422 or 500. */
+export function refusesSchema({ status, message }: Failure): boolean {
+  return status !== undefined && /response.format|schema|grammar|structured.output|guided/i.test(message);
 }
 
 export function remedyFor({ status, message, headers }: Failure): Remedy {

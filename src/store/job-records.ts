@@ -1,5 +1,6 @@
 import type { EvolveReport, Flag, ProposerReport, RoundReport } from "../domain/evolve-report.js";
 import type { EvolveSettings } from "../domain/evolve-settings.js";
+import type { BatchRequest } from "../model/request.js";
 
 export const JOB_STATES = ["running", "done", "failed", "cancelled"] as const;
 export type JobState = (typeof JOB_STATES)[number];
@@ -24,6 +25,8 @@ export interface ItemResult extends Gains {
   flags: Flag[];
   /** Ids of graded rollouts that had full reward and fail the new suite. */
   exposed_rollouts: string[];
+  /** With `settings.batch`, the requests whose replies the problem waits for. */
+  open_prompts?: BatchRequest[];
 }
 
 export interface JobTotals extends Gains {

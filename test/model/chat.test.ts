@@ -109,6 +109,19 @@ describe("a failed request", () => {
     ]);
   });
 
+  it("lowers a limit that is over vLLM's max_model_len", async () => {
+    const refusal = failure(400, "max_tokens=8192 cannot be greater than max_model_len=max_total_tokens=4096.");
+    const { chat, received } = await loopbackModel(inTurn(refusal));
+    expect(await chat.ask(question(0, { replyTokens: 8192 }))).toEqual(DONE);
+    expect(received.map(({ body }) => body.max_tokens)).toEqual([8192, 4096]);
+  });
+
+  it("goes on without a schema once the endpoint has refused one", async () => {
+    const { chat, received } = await loopbackModel(inTurn(failure(400, "response_format is not supported")));
+    for (const at of [0, 1]) expect(await chat.ask(question(at, { schema: { type: "object" } }))).toEqual(DONE);
+    expect(received.map(({ body }) => "response_format" in body)).toEqual([true, false, false]);
+  });
+
   it("ends at once when the job is cancelled during a wait", async () => {
     const cancel = new AbortController();
     const { chat } = await loopbackModel(() => {

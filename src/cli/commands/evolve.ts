@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { describeIssue } from "../../domain/check-shape.js";
 import { type EvolveSettings, evolveSettingsSchema, settingWithoutModel } from "../../domain/evolve-settings.js";
 import type { Job } from "../../store/job-records.js";
+import { savePrompts, sendReplies } from "../batch-files.js";
 import type { Client } from "../client.js";
 import { type ClientOptions, decimalNumber, defineClientCommand, wholeNumber } from "../define-command.js";
 import { followJob } from "../follow-job.js";
@@ -17,7 +18,10 @@ export interface RunJobOptions extends ClientOptions {
 interface EvolveOptions extends RunJobOptions {
   problem?: string[];
   force?: boolean;
+  model?: string;
   prompts?: string;
+  batch?: string;
+  batchReplies?: string;
 }
 
 export function addRunJobOptions(command: Command): Command {
@@ -27,14 +31,19 @@ export function addRunJobOptions(command: Command): Command {
 }
 
 /** Starts a job and follows it. Ctrl-C cancels it, so that nothing goes on spending time or tokens unseen. */
-export function runJob(options: RunJobOptions, start: (client: Client) => Promise<Job>): Promise<void> {
+export function runJob(
+  options: RunJobOptions,
+  start: (client: Client) => Promise<Job>,
+  finish?: (client: Client, job: number) => Promise<void>,
+): Promise<void> {
   let id: number | undefined;
 
   async function run(client: Client): Promise<void> {
     const job = await start(client);
     if (!options.detach) {
       id = job.id;
-      return followJob(client, id, options);
+      await followJob(client, id, options);
+      return finish?.(client, id);
     }
     if (options.json) printJson(job);
     else print(`Job ${job.id} is queued: "nearmiss jobs watch ${job.id}" follows it.`);
@@ -57,7 +66,11 @@ async function settingsOf(options: EvolveOptions, command: Command): Promise<Evo
   ]);
   // Only the prompts' texts go to the server, never a path.
   const prompts = options.prompts && (await import("../../model/prompt-files.js")).readPromptFolder(options.prompts);
-  const parsed = evolveSettingsSchema.safeParse({ ...Object.fromEntries(flags), prompts });
+  const parsed = evolveSettingsSchema.safeParse({
+    ...Object.fromEntries(flags),
+    prompts,
+    batch: options.batch ? true : undefined,
+  });
   if (!parsed.success) return command.error(describeIssue(parsed.error));
   const stray = settingWithoutModel(parsed.data);
   return stray ? command.error(`--${stray.replace("_", "-")} needs --model`) : parsed.data;
@@ -102,6 +115,12 @@ export function registerEvolveCommand(program: Command): void {
     .addOption(
       new Option("--method <name>", "follow a paper's pipeline; needs --model").choices(method.unwrap().options),
     )
+    .addOption(
+      new Option("--batch <file>", "call no endpoint, and write the open prompts to this OpenAI batch file").conflicts(
+        "detach",
+      ),
+    )
+    .option("--batch-replies <file>", "first read the replies in this output file of a batch")
     .option("--job-tokens <n>", "the most tokens that the job may pay for", wholeNumber(1))
     .option("--problem-tokens <n>", "the most tokens for one problem", wholeNumber(1))
     .option("--reply-tokens <n>", "the longest reply to ask for", wholeNumber(1))
@@ -114,6 +133,15 @@ export function registerEvolveCommand(program: Command): void {
       problems: options.problem,
       force: options.force,
     };
-    await runJob(options, (client) => client.post("/jobs", request));
+    const { batch, batchReplies } = options;
+    if (batchReplies && !options.model) command.error("--batch-replies needs --model");
+    await runJob(
+      options,
+      async (client) => {
+        if (batchReplies) await sendReplies(client, batchReplies);
+        return client.post("/jobs", request);
+      },
+      batch ? (client, job) => savePrompts(client, job, batch) : undefined,
+    );
   });
 }

@@ -39,6 +39,7 @@ const FLAGS: Record<Flag["kind"], string> = {
   over_cap: "More tests than the cap were kept, so that no given test's kill is lost.",
   time_capped: "The search stopped at its time limit, so another run may find more.",
   model_budget: "The token budget ran out. Evolve with a larger one.",
+  model_waiting: "Its prompts are in a batch file. Evolve again with the replies.",
   model_failed: "The model's replies could not be used. Check the endpoint and the model's name.",
   too_few_tests: "Too few tests are left to give a graded reward.",
   too_easy: "Nearly every solution passes, so the problem teaches little.",

@@ -5,12 +5,44 @@ import { answerText } from "../../grade/extract/answer-parts.js";
 import type { Answer, Chat } from "../../model/chat.js";
 import { renderPrompt } from "../../model/prompt-files.js";
 import { estimateTokens } from "../../model/reply.js";
+import type { BatchRequest, JsonSchema } from "../../model/request.js";
 
 const DEFAULT_REPLY_TOKENS = 8192;
 
-/** The names under which the report counts tokens. `generator` is also the name of its inputs' proposer. */
+/** The names under which the report counts tokens. */
 export type Step =
-  "solutions" | "faults" | "validator" | "generator" | "checker" | "directed" | "adversarial" | "discriminative";
+  | "spec"
+  | "second_opinion"
+  | "solutions"
+  | "faults"
+  | "validator"
+  | "checker"
+  | "directed"
+  | "adversarial"
+  | "discriminative";
+
+/** Ends the work on a problem whose prompts must first be answered in a batch. */
+export class AwaitingReplies extends Error {
+  constructor() {
+    super("it waits for the replies to its prompts");
+  }
+}
+
+/** Takes steps in turn. One that awaits replies does not keep the later ones from putting their prompts in the batch. */
+export async function inOneBatch<Results extends unknown[]>(
+  ...steps: { [At in keyof Results]: () => Promise<Results[At]> }
+): Promise<Results> {
+  const results: unknown[] = [];
+  for (const step of steps) {
+    try {
+      results.push(await step());
+    } catch (error) {
+      if (!(error instanceof AwaitingReplies)) throw error;
+    }
+  }
+  if (results.length < steps.length) throw new AwaitingReplies();
+  return results as Results;
+}
 
 /** All that one problem asks of the model, within that problem's budget. */
 export interface Consultation {
@@ -20,7 +52,10 @@ export interface Consultation {
     step: Step,
     prompts: string[],
     read: (text: string) => Result | undefined,
+    schema?: JsonSchema,
   ): Promise<(Result | undefined)[]>;
+  /** The prompts for which `ask` threw `AwaitingReplies`. */
+  openPrompts(): BatchRequest[];
   /** Counts programs that the model wrote, and those of them that were kept. */
   countPrograms(step: Step, written: number, kept: number): void;
   giveUp(step: Step, reason: string): void;
@@ -35,6 +70,7 @@ export function openConsultation(chat: Chat, settings: EvolveSettings, signal?: 
   const steps = new Map<Step, { asked: number; lost: string[]; tokens: number; written: number; kept: number }>();
   const draws = new Map<string, number>();
   const flags: Flag[] = [];
+  const openPrompts: BatchRequest[] = [];
   // Cached replies count too, so that a resumed problem stops where it would have stopped.
   let left = settings.problem_tokens ?? Number.POSITIVE_INFINITY;
   let overBudget = false;
@@ -45,10 +81,10 @@ export function openConsultation(chat: Chat, settings: EvolveSettings, signal?: 
     return counts;
   }
 
-  function askOnce(prompt: string): Promise<Answer> {
+  function askOnce(prompt: string, schema?: JsonSchema): Promise<Answer> {
     const draw = draws.get(prompt) ?? 0;
     draws.set(prompt, draw + 1);
-    return chat.ask({ prompt, sample: `${settings.seed}.${draw}`, replyTokens, allowance: left }, signal);
+    return chat.ask({ prompt, schema, sample: `${settings.seed}.${draw}`, replyTokens, allowance: left }, signal);
   }
 
   /** As many prompts as the budget covers even if every reply runs to its limit, and at least one. */
@@ -61,6 +97,7 @@ export function openConsultation(chat: Chat, settings: EvolveSettings, signal?: 
   }
 
   function settle<Result>(step: Step, answer: Answer, read: (text: string) => Result | undefined): Result | undefined {
+    if (answer.kind === "open") throw new AwaitingReplies();
     if (answer.kind === "over_budget") {
       if (!overBudget) flags.push({ kind: "model_budget", message: `the token budget ran out at the ${step} step` });
       overBudget = true;
@@ -83,20 +120,23 @@ export function openConsultation(chat: Chat, settings: EvolveSettings, signal?: 
 
   return {
     prompt: (name, values) => renderPrompt(name, values, settings.prompts),
-    async ask<Result>(step: Step, prompts: string[], read: (text: string) => Result | undefined) {
+    async ask<Result>(step: Step, prompts: string[], read: (text: string) => Result | undefined, schema?: JsonSchema) {
       const results: (Result | undefined)[] = [];
       while (results.length < prompts.length && !overBudget) {
-        const answers = await Promise.all(waveOf(prompts.slice(results.length)).map(askOnce));
+        const answers = await Promise.all(waveOf(prompts.slice(results.length)).map((one) => askOnce(one, schema)));
+        openPrompts.push(...answers.flatMap((answer) => (answer.kind === "open" ? [answer.request] : [])));
         results.push(...answers.map((answer) => settle(step, answer, read)));
       }
       return prompts.map((_, at) => results[at]);
     },
+    openPrompts: () => openPrompts,
     countPrograms(step, written, kept) {
       if (!written) return;
       tally(step).written += written;
       tally(step).kept += kept;
     },
-    giveUp: (step, reason) => flags.push({ kind: "model_failed", message: `no ${step} was kept: ${reason}` }),
+    giveUp: (step, reason) =>
+      flags.push({ kind: "model_failed", message: `no ${step.replace("_", " ")} was kept: ${reason}` }),
     isOverBudget: () => overBudget,
     flags() {
       const fruitless = [...steps].filter(([, { asked, lost }]) => asked > 0 && lost.length * 2 > asked);

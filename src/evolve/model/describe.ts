@@ -4,7 +4,7 @@ import { PROFILES } from "../../domain/languages/index.js";
 import { isStdio, type Problem } from "../../domain/problem.js";
 import type { Program } from "../../domain/program.js";
 import { pythonLiteral } from "../../domain/python-literal.js";
-import { showInput, type Test } from "../../domain/test.js";
+import { type Input, showInput, type Test } from "../../domain/test.js";
 import type { ExtractContext } from "../../grade/extract-code.js";
 import { cut, sizeOf } from "../answers.js";
 import type { PoolSolution, Search } from "../search.js";
@@ -22,6 +22,10 @@ export function fenced(text: string, tag = ""): string {
 
 function shortened(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length)}\n(cut: ${text.length - length} more characters)` : text;
+}
+
+export function quoted(input: Input): string {
+  return "input" in input ? cut(JSON.stringify(input.input)) : `[${cut(showInput(input))}]`;
 }
 
 export function showProgram({ code, language }: Program): string {

@@ -4,46 +4,42 @@ import { type Solution, solutionId } from "../../domain/program.js";
 import type { Chat } from "../../model/chat.js";
 import { type EvolveResult, finishSearch } from "../finish-search.js";
 import { openSearch } from "../open-search.js";
-import { hasFlag, isBlocked, type Search, type SearchContext } from "../search.js";
-import { type Consultation, openConsultation } from "./consultation.js";
-import { METHODS } from "./methods.js";
+import { reportOn } from "../report.js";
+import { amendSetup, hasFlag, isBlocked, type Search, type SearchContext } from "../search.js";
+import { AwaitingReplies, type Consultation, inOneBatch, openConsultation } from "./consultation.js";
+import { METHODS, type Method } from "./methods.js";
+import { askSecondOpinion } from "./second-opinion.js";
 import { writeChecker } from "./write-checker.js";
-import { writeGenerator } from "./write-generator.js";
 import { sampleSolutions } from "./write-solutions.js";
-import { writeValidator } from "./write-validator.js";
+import { writeSpec } from "./write-spec.js";
 
 /** With no reference, fewer voters than this are joined by sampled ones. */
 const ENOUGH_VOTERS = 5;
 
-/** Opens the search, and has the model supply what would block it: a checker, or solutions to vote. */
-async function openWithModel(
-  open: (problem: Problem) => Promise<Search>,
-  problem: Problem,
-  model: Consultation,
-  samples: number,
-): Promise<Search> {
-  let search = await open(problem);
-  if ((search.setup.ties.allowedBy || hasFlag(search, "several_answers")) && !problem.checker) {
-    // The given tests are too few to try a checker on, so legal inputs come first.
-    await writeValidator(search, model);
-    if (search.setup.problem.validator) await writeGenerator(search, model);
-    const checker = await writeChecker(search, model);
-    if (checker) search = await open({ ...search.setup.problem, tests: problem.tests, checker });
-  }
-  if (
-    hasFlag(search, "no_reference") ||
-    (search.setup.voting && !isBlocked(search) && search.setup.references.length < ENOUGH_VOTERS)
-  ) {
-    const sampled = await sampleSolutions(search, model, samples);
-    if (sampled.length)
-      search = await open({
-        ...search.setup.problem,
-        tests: problem.tests,
-        solutions: [...sampled, ...problem.solutions],
-      });
-  }
-  return search;
+interface Run {
+  method: Method;
+  model: Consultation;
+  samples: number;
+  open(problem: Problem, mutants: boolean): Promise<Search>;
 }
+
+function lacksChecker(search: Search): boolean {
+  return !search.setup.problem.checker && Boolean(search.setup.ties.allowedBy || hasFlag(search, "several_answers"));
+}
+
+function lacksVoters(search: Search): boolean {
+  const { voting, references } = search.setup;
+  return hasFlag(search, "no_reference") || (voting && !isBlocked(search) && references.length < ENOUGH_VOTERS);
+}
+
+const isHalfRead = (search: Search): boolean => hasFlag(search, "unread_guarantee");
+
+async function adoptSpec(search: Search, model: Consultation): Promise<void> {
+  amendSetup(search, (await writeSpec(search, model)) ?? {});
+}
+
+/** The search's problem with what was written for it, and with the tests of earlier runs that the search set aside. */
+const amended = ({ setup }: Search, { tests }: Problem): Problem => ({ ...setup.problem, tests });
 
 /** A written fault is stored as wrong only once a test has shown it to be. */
 function writtenSolutions(problem: Problem, search: Search, { report }: EvolveResult): Solution[] {
@@ -57,6 +53,54 @@ function writtenSolutions(problem: Problem, search: Search, { report }: EvolveRe
     });
 }
 
+function withWritten(problem: Problem, search: Search, result: EvolveResult, notes: string[]): EvolveResult {
+  const { spec, validator, generator } = search.setup.problem;
+  const solutions = writtenSolutions(problem, search, result);
+  return {
+    ...result,
+    report: { ...result.report, flags: search.log.flags, input_model: [...notes, ...result.report.input_model] },
+    additions: {
+      ...(spec && !problem.spec && { spec }),
+      ...(validator && !problem.validator && { validator }),
+      ...(generator && !problem.generator && { generator }),
+      ...(solutions.length > 0 && { solutions }),
+    },
+  };
+}
+
+/** `first` is a search with no mutants, which costs little and shows what the problem lacks. */
+async function harden(problem: Problem, first: Search, run: Run): Promise<EvolveResult> {
+  const { method, model, samples, open } = run;
+  const sampled = lacksVoters(first) ? await sampleSolutions(first, model, samples) : [];
+  const draft = sampled.length
+    ? await open({ ...problem, solutions: [...sampled, ...problem.solutions] }, false)
+    : first;
+  const needsChecker = lacksChecker(draft);
+  // A checker must be tried on more legal inputs than the given ones. Sampled solutions share their blind spots, so
+  // their agreement does not show that an input is legal.
+  const asksAtOnce = method.readsStatement && (isHalfRead(draft) || needsChecker || sampled.length > 0);
+  const [, checker, opinion] = await inOneBatch(
+    async () => (asksAtOnce ? adoptSpec(draft, model) : undefined),
+    async () => (needsChecker ? writeChecker(draft, model) : undefined),
+    async () => (method.readsStatement && !needsChecker ? askSecondOpinion(draft, model) : undefined),
+  );
+
+  async function search(version: Problem): Promise<EvolveResult> {
+    const opened = await open(version, method.mutants);
+    amendSetup(opened, { opinion });
+    const notes = isBlocked(opened) ? [] : await method.run(opened, model, samples);
+    const result = await finishSearch(opened);
+    if (result.suite) method.filter?.(opened, result);
+    return withWritten(problem, opened, result, notes);
+  }
+
+  const result = await search({ ...amended(draft, problem), ...(checker && { checker }) });
+  const gainedNothing = result.report.flags.some(({ kind }) => kind === "no_new_tests");
+  if (!gainedNothing || asksAtOnce || !method.readsStatement) return result;
+  const setup = await writeSpec(draft, model);
+  return setup ? search({ ...setup.problem, tests: problem.tests }) : result;
+}
+
 /** Hardens one problem with a model's help. Given the same replies, it gives the same result. */
 export async function evolveWithModel(
   problem: Problem,
@@ -64,31 +108,17 @@ export async function evolveWithModel(
   context: SearchContext & { chat: Chat },
 ): Promise<EvolveResult> {
   const method = METHODS[settings.method];
-  const samples = settings.samples ?? method.samples;
   const model = openConsultation(context.chat, settings, context.signal);
-  const open = (version: Problem): Promise<Search> =>
-    openSearch(version, settings, context, { mutants: method.mutants });
-
-  const search = await openWithModel(open, problem, model, samples);
-  const notes = isBlocked(search) ? [] : await method.run(search, model, samples);
-  const result = await finishSearch(search);
-  if (result.suite) method.filter?.(search, result);
-
-  const { report } = result;
-  const { validator, generator } = search.setup.problem;
-  const solutions = writtenSolutions(problem, search, result);
-  return {
-    ...result,
-    report: {
-      ...report,
-      flags: [...search.log.flags, ...model.flags()],
-      proposers: model.proposers(report.proposers),
-      input_model: [...notes.filter((note) => note !== undefined), ...report.input_model],
-    },
-    additions: {
-      ...(validator && !problem.validator && { validator }),
-      ...(generator && !problem.generator && { generator }),
-      ...(solutions.length > 0 && { solutions }),
-    },
-  };
+  const open: Run["open"] = (version, mutants) => openSearch(version, settings, context, { mutants });
+  const draft = await open(problem, false);
+  try {
+    const result = await harden(problem, draft, { method, model, open, samples: settings.samples ?? method.samples });
+    const { flags, proposers } = result.report;
+    const paid = { flags: [...flags, ...model.flags()], proposers: model.proposers(proposers) };
+    return { ...result, report: { ...result.report, ...paid } };
+  } catch (error) {
+    if (!(error instanceof AwaitingReplies)) throw error;
+    const flags = [{ kind: "model_waiting", message: error.message } as const];
+    return { report: { ...reportOn(draft), outcome: "unchanged", flags }, openPrompts: model.openPrompts() };
+  }
 }

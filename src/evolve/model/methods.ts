@@ -1,78 +1,54 @@
 import type { EvolveSettings } from "../../domain/evolve-settings.js";
-import { admit, survivors } from "../admit.js";
+import { survivors } from "../admit.js";
 import type { EvolveResult } from "../finish-search.js";
 import { addSolutions } from "../pool.js";
 import { runRounds } from "../rounds.js";
-import { isReal, type PoolSolution, raiseFlag, type Search } from "../search.js";
+import { type PoolSolution, raiseFlag, type Search } from "../search.js";
 import type { Consultation } from "./consultation.js";
 import { directTests, likelyFaults } from "./directed-tests.js";
 import { playMatrixRounds } from "./matrix-rounds.js";
-import { writeGenerator } from "./write-generator.js";
 import { sampleSolutions, writeFaults } from "./write-solutions.js";
 import { writeValidator } from "./write-validator.js";
 
 export interface Method {
   mutants: boolean;
+  /** Whether the model writes the spec, and a second opinion on a lone reference. */
+  readsStatement: boolean;
   /** How many solutions it samples, unless the settings say. */
   samples: number;
   /** Works on a search that has references or voters. Returns lines for the report's input model. */
-  run(search: Search, model: Consultation, samples: number): Promise<(string | undefined)[]>;
+  run(search: Search, model: Consultation, samples: number): Promise<string[]>;
   /** Flags a finished problem that the paper would drop. */
   filter?(search: Search, result: EvolveResult): void;
 }
 
-/** With fewer solutions that pass the given tests, agreement among them says little. */
-const ENOUGH_VOICES = 3;
-/** With this many real near misses, written ones would add little. */
-const ENOUGH_NEAR_MISSES = 8;
 const DIRECTED_ROUNDS = 3;
 const MIN_TESTS = 5;
 const TOO_EASY = 0.9;
 
-function voices(search: Search): number {
-  return new Set([...search.setup.references, ...search.pool.filter((solution) => solution.votes)]).size;
-}
-
-function nearMisses(search: Search): number {
-  const [early, ever] = [
-    search.matrix.caughtBy(search.candidates.filter((candidate) => candidate.given)),
-    search.matrix.caughtBy(admit(search)),
-  ];
-  return [...ever].filter((solution) => isReal(solution) && !early.has(solution)).length;
-}
-
-/** The free search first. Each step after it is taken only if there is something left for it to do. */
-async function freeSearchFirst(search: Search, model: Consultation, samples: number): Promise<(string | undefined)[]> {
-  const suspects = (): PoolSolution[] => likelyFaults(search);
-  const helpers = search.setup.problem;
+/** The free search does the work. The model aims only at solutions that are known to be wrong and outlive it. */
+async function freeSearchFirst(search: Search, model: Consultation): Promise<string[]> {
   await runRounds(search);
-  // Also where every limit was read: a guarantee can hide in the story, and nothing but a reader would notice.
-  const note = await writeValidator(search, model);
-  if (!search.setup.voting && voices(search) < ENOUGH_VOICES)
-    await addSolutions(search, await sampleSolutions(search, model, samples));
-  if (nearMisses(search) < ENOUGH_NEAR_MISSES) await writeFaults(search, model);
-  if (suspects().length || !search.setup.space) await writeGenerator(search, model);
-  if (search.setup.problem !== helpers || suspects().length) await runRounds(search);
-
   const alive = survivors(search).length;
+  const suspects = (): PoolSolution[] => survivors(search).filter(({ origin }) => origin === "wrong");
   const rounds = Math.min(DIRECTED_ROUNDS, search.setup.settings.rounds);
   await directTests(search, model, { rounds, suspects, untilBarren: true });
   // Inputs that killed are good parents, and may shrink.
   if (survivors(search).length < alive) await runRounds(search, 1);
-  return [note];
+  return [];
 }
 
-async function robustTests(search: Search, model: Consultation): Promise<(string | undefined)[]> {
-  await writeFaults(search, model, { caughtOnly: true });
+async function robustTests(search: Search, model: Consultation): Promise<string[]> {
+  await writeFaults(search, model);
   const note = await writeValidator(search, model);
   const suspects = (): PoolSolution[] => [
     ...new Set([...likelyFaults(search), ...search.pool.filter((solution) => !solution.votes)]),
   ];
   await directTests(search, model, { rounds: search.setup.settings.rounds, suspects, untilBarren: false });
-  return [note];
+  return note ? [note] : [];
 }
 
-async function evolveCoder(search: Search, model: Consultation, samples: number): Promise<(string | undefined)[]> {
+async function evolveCoder(search: Search, model: Consultation, samples: number): Promise<string[]> {
   if (!search.setup.voting)
     await addSolutions(search, await sampleSolutions(search, model, samples - search.pool.length));
   await playMatrixRounds(search, model);
@@ -91,7 +67,7 @@ function evolveCoderFilter(search: Search, { report }: EvolveResult): void {
 
 /** Each method's selection of tests is in choose-suite.ts. */
 export const METHODS: Record<EvolveSettings["method"], Method> = {
-  default: { mutants: true, samples: 6, run: freeSearchFirst },
-  robusttests: { mutants: false, samples: 6, run: robustTests },
-  evolvecoder: { mutants: false, samples: 16, run: evolveCoder, filter: evolveCoderFilter },
+  default: { mutants: true, readsStatement: true, samples: 6, run: freeSearchFirst },
+  robusttests: { mutants: false, readsStatement: false, samples: 6, run: robustTests },
+  evolvecoder: { mutants: false, readsStatement: false, samples: 16, run: evolveCoder, filter: evolveCoderFilter },
 };

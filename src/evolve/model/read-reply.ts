@@ -1,7 +1,7 @@
 import { NearmissError } from "../../domain/errors.js";
 import { parseJson } from "../../domain/json.js";
 import { LIMITS } from "../../domain/limits.js";
-import type { Language, Program } from "../../domain/program.js";
+import type { Program } from "../../domain/program.js";
 import type { Input } from "../../domain/test.js";
 import { contains, type Value, view } from "../../domain/value.js";
 import { type Block, fencedBlocks } from "../../grade/code-blocks.js";
@@ -26,12 +26,6 @@ export function readPrograms(text: string, context: ExtractContext): Program[] |
   return programs.length ? programs : undefined;
 }
 
-/** A validator, generator or checker. */
-export function readHelper(text: string, entryPoint: string): Program | undefined {
-  const language: Language = "python";
-  return readProgram(text, { language, entryPoint });
-}
-
 /** The JSON values in a reply, last first: those in fences, and then one that stands bare among prose. */
 export function readJson(text: string): Value[] {
   const fenced = blocksOf(text).map(({ lines }) => lines.join("\n"));
@@ -53,7 +47,7 @@ export function member(value: Value, key: string): Value | undefined {
 }
 
 /** Models also wrap an input in an object, often beside an answer. The answer is never read. */
-function readInput(item: Value, stdio: boolean): Input[] {
+export function readInput(item: Value, stdio: boolean): Input[] {
   const input = member(item, "args") ?? member(item, "input") ?? item;
   if (stdio) return typeof input === "string" ? [{ input: input.endsWith("\n") ? input : `${input}\n` }] : [];
   return Array.isArray(input) && !contains(input, ({ kind }) => kind === "object") ? [{ args: input }] : [];

@@ -10,12 +10,12 @@ import { cut } from "../answers.js";
 import { poolSolution } from "../pool.js";
 import { runOptions, runSolution } from "../run-solution.js";
 import type { Search } from "../search.js";
+import { writeHelper } from "./ask-until-sound.js";
 import type { Consultation } from "./consultation.js";
-import { examplesOf } from "./describe.js";
+import { examplesOf, quoted } from "./describe.js";
+import { legalInputs } from "./legal-inputs.js";
 import { member, readJson } from "./read-reply.js";
-import { sampleInputs } from "./write-generator.js";
-import { quoted, writeHelper } from "./write-helper.js";
-import { legalInputs } from "./write-validator.js";
+import { builtSample, freshInputs, generatedSample } from "./sample-inputs.js";
 import { alteredAnswers, plainlyWrongAnswers } from "./wrong-answers.js";
 
 const MAX_SOLUTIONS = 5;
@@ -59,9 +59,10 @@ async function outputsOn(search: Search, inputs: Input[], label: Solution["label
 
 /** The tests' own answers and the references', and what other solutions say to the same inputs. */
 async function gatherAnswers(search: Search): Promise<{ right: Answer[]; others: Answer[] }> {
-  const { tests, generator, validator } = search.setup.problem;
-  const own = tests.flatMap(ownAnswer).slice(0, MAX_INPUTS);
-  const generated = generator && validator ? (await sampleInputs(search, generator)).legal : [];
+  const own = search.setup.problem.tests.flatMap(ownAnswer).slice(0, MAX_INPUTS);
+  // Where a sentence is unread, a checker that refuses an answer may have met an illegal input.
+  const isRead = search.setup.space?.unread.length === 0;
+  const generated = isRead ? freshInputs(search, await builtSample(search), await generatedSample(search)) : [];
   const inputs = [
     ...(own.length ? own.map(({ test }) => test) : legalInputs(search).slice(0, MAX_INPUTS)),
     ...generated,
@@ -118,5 +119,5 @@ export async function writeChecker(search: Search, model: Consultation): Promise
     return [...new Set(complaints)];
   }
 
-  return right.length ? writeHelper(search, model, { role: "checker", examine }) : undefined;
+  return right.length ? writeHelper(search, model, "checker", examine) : undefined;
 }

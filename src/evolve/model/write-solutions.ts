@@ -24,9 +24,9 @@ export async function sampleSolutions(search: Search, model: Consultation, count
 
 /**
  * Adds written faults to the pool, judged only by what they do: one for each pass vector, and none that passes nothing.
- * Those that pass everything cannot yet be told apart, so they all stay, unless `caughtOnly` and some other does.
+ * Those that pass everything cannot yet be told apart, and stay only if no other does.
  */
-export async function writeFaults(search: Search, model: Consultation, { caughtOnly = false } = {}): Promise<void> {
+export async function writeFaults(search: Search, model: Consultation): Promise<void> {
   const slots = { ...commonSlots(search), count: String(FAULTS_PER_PROMPT) };
   const names = hasStatement(search.setup.problem) ? FAULT_PROMPTS : ["fault-edit"];
   const prompts = names.map((name) => model.prompt(name, slots));
@@ -45,7 +45,7 @@ export async function writeFaults(search: Search, model: Consultation, { caughtO
     return vector.includes("P") && vector.includes("F") && vectors.indexOf(vector) === at;
   });
   const uncaught = added.filter((_, at) => !vectors[at]?.includes("F"));
-  const kept = new Set(caughtOnly && caught.length ? caught : [...caught, ...uncaught]);
+  const kept = new Set(caught.length ? caught : uncaught);
   for (const solution of added) if (!kept.has(solution)) forget(search, solution);
   model.countPrograms("faults", programs.length, kept.size);
 }

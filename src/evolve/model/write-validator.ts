@@ -1,37 +1,15 @@
 import type { Program } from "../../domain/program.js";
-import { type Input, inputOf } from "../../domain/test.js";
-import { runValidator } from "../../grade/helper-programs.js";
-import { limitsOf } from "../../grade/judge.js";
 import { admit, survivors } from "../admit.js";
-import { showOutcome, sizeOf } from "../answers.js";
 import { isLight } from "../budget.js";
 import { buildInputSpace } from "../build-input-space.js";
 import { vouchedFor } from "../doubt.js";
-import { faultStyle, fillRow, runOptions } from "../run-solution.js";
+import { faultStyle, fillRow } from "../run-solution.js";
 import { amendSetup, lowerFlag, type Search } from "../search.js";
+import { writeHelper } from "./ask-until-sound.js";
 import { brokenInputs } from "./broken-inputs.js";
 import type { Consultation } from "./consultation.js";
-import { hasStatement } from "./describe.js";
-import { quoted, writeHelper } from "./write-helper.js";
-
-/** Inputs known to be legal, smallest first. A search that was blocked early has collected none. */
-export function legalInputs({ setup }: Search): Input[] {
-  const { seeds, problem } = setup;
-  const given = problem.tests.flatMap((test) => ("script" in test || test.provenance?.round ? [] : [inputOf(test)]));
-  return (seeds.length ? seeds : given).toSorted((a, b) => sizeOf(a) - sizeOf(b));
-}
-
-function validate(search: Search, validator: Program, inputs: Input[]): Promise<boolean[]> {
-  return runValidator(search.setup.context.sandbox, validator, inputs, runOptions(search));
-}
-
-/** `runValidator` says only no, and a repair needs the exception. */
-async function reasonFor(search: Search, program: Program, input: Input): Promise<string> {
-  const cases = [{ args: ["input" in input ? input.input : input.args] }];
-  const request = { program, entryPoint: "validate", cases, limits: limitsOf({}) };
-  const [outcome] = await search.setup.context.sandbox.run(request, runOptions(search));
-  return outcome?.status === "ok" ? `it returned ${showOutcome(outcome)}` : (outcome && showOutcome(outcome)) || "";
-}
+import { hasStatement, quoted } from "./describe.js";
+import { givenRefused, legalInputs, validate } from "./legal-inputs.js";
 
 /** Applies a new validator to all that the search has found, and says how many admitted inputs it refused. */
 async function adopt(search: Search, validator: Program): Promise<number> {
@@ -68,20 +46,15 @@ export async function writeValidator(search: Search, model: Consultation): Promi
   const broken = await brokenInputs(search, legal);
 
   async function examine(program: Program): Promise<string[]> {
-    const valid = await validate(search, program, [...legal, ...broken.all]);
-    const complaints: string[] = [];
-    for (const input of legal.filter((_, at) => !valid[at]).slice(0, 3)) {
-      complaints.push(
-        `It refuses ${quoted(input)}, which is one of the problem's own tests: ${await reasonFor(search, program, input)}`,
-      );
-    }
-    const accepted = broken.all.filter((_, at) => valid[legal.length + at]);
+    const complaints = await givenRefused(search, program);
+    const valid = await validate(search, program, broken.all);
+    const accepted = broken.all.filter((_, at) => valid[at]);
     const wrongly =
       accepted.length === broken.all.length ? accepted : accepted.filter((input) => broken.plainly.includes(input));
     return [...complaints, ...wrongly.map((input) => `It accepts ${quoted(input)}, which is broken.`)];
   }
 
-  const validator = await writeHelper(search, model, { role: "validator", examine });
+  const validator = await writeHelper(search, model, "validator", examine);
   if (!validator) return undefined;
   const before = admit(search).filter((candidate) => !candidate.given).length;
   const stopped = await adopt(search, validator);

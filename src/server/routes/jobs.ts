@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { evolveSettingsSchema } from "../../domain/evolve-settings.js";
-import { startEvolve } from "../../service/start-evolve.js";
+import { batchReplySchema } from "../../model/batch.js";
+import { startEvolve, storeReplies } from "../../service/start-evolve.js";
 import { listJobItems, listJobs, readJob } from "../../store/job-list.js";
 import { ITEM_STATES, JOB_STATES } from "../../store/job-records.js";
 import type { Api } from "../api.js";
@@ -30,6 +31,16 @@ export function registerJobRoutes(api: Api): void {
       reply: jobSchema,
     },
     ({ body }) => startEvolve(service, body),
+  );
+  api.route(
+    {
+      method: "post",
+      path: "/model-replies",
+      summary: "Store lines of a batch's output file, for jobs with settings.batch",
+      body: z.strictObject({ replies: z.array(batchReplySchema).max(1000) }),
+      reply: z.object({ stored: z.int(), failed: z.int() }),
+    },
+    ({ body }) => storeReplies(service, body.replies),
   );
   api.route(
     {

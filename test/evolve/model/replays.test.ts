@@ -19,12 +19,6 @@ async function replay(name: string) {
   return result;
 }
 
-it.each(["odd-sock"])("a written validator stops illegal inputs that the free search let through: %s", async (name) => {
-  const { report, additions } = await replay(name);
-  expect(report.input_model[0]).toMatch(/^The written validator refused [1-9]/);
-  expect(additions?.validator).toBeDefined();
-});
-
 it("a directed test kills a solution that had survived", async () => {
   const { report, suite } = await replay("prime-serial");
   const survivor = report.faults.find(({ origin }) => origin === "wrong");

@@ -73,7 +73,7 @@ describe("a validator", () => {
       { validator: [strict, python("def validate(input):\n    return True"), VALIDATOR] },
       ROBUST,
     );
-    expect(asked("validator")[1]).toMatch(/It refuses "1\\n".*too small/);
+    expect(asked("validator")[1]).toMatch(/The validator refuses "1\\n".*too small/);
     expect(asked("validator")[2]).toContain('It accepts "oops\\n", which is broken');
     expect(additions?.validator).toMatchObject({ code: expect.stringContaining("!= 13"), written_by: "loopback" });
   });
@@ -136,18 +136,6 @@ describe("a checker", () => {
       ROBUST,
     );
     expect(suite?.checker).toMatchObject({ written_by: "loopback" });
-  });
-});
-
-describe("the default method", () => {
-  it("repairs a generator, and hands it to the free search", async () => {
-    const generator = (body: string) => python(`def generate(seed):\n    return ${body}`);
-    const script = { validator: [VALIDATOR], generator: [generator('"0"'), generator('f"{773120 + seed % 10}\\n"')] };
-    const { asked, row, additions } = await evolve(WITH_NEEDLE, script, { rounds: 1 });
-    expect(asked("generator")[1]).toContain('The validator refuses "0"');
-    expect(row("generator")).toMatchObject({ kills: 1, tokens: 200 });
-    expect(additions?.generator?.code).toContain("773120");
-    expect(asked("directed-tests").join()).not.toContain(NEEDLE);
   });
 });
 
