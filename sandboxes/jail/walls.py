@@ -71,7 +71,7 @@ class Walls:
         lower_limit(resource.RLIMIT_DATA, data, data)
         if not plan["namespaces"]:
             libc.prctl(libc.PR_SET_PDEATHSIG, _SIGKILL)
-            # A domain of its own also keeps a child out of the fork server's and the script's memory.
+            # A domain of its own also keeps a child out of the fork server's memory.
             landlock.enforce(self._ruleset)
         if not (plan["namespaces"] and plan["counted"]):
             self._filters.confine_child(plan["counted"] or spec.get("subprocesses", False))

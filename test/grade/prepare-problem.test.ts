@@ -117,6 +117,14 @@ describe("Python scripts", () => {
       "METADATA = {}\ndef check(candidate):\n    assert candidate(n = 1) == 2\n    assert candidate(2)",
       [[[], 2], "assert candidate(2)"],
     ],
+    [
+      "a keyword with a library's name",
+      "assert f(time = 1) == 2\nassert f(time = 2) == 3",
+      [
+        [[], 2],
+        [[], 3],
+      ],
+    ],
     ["a check that is called", "def check(g):\n\tassert g(1) == 2\ncheck(Solution().f)", [[[1], 2]]],
     ["a line break that tree-sitter cannot read", "def check(g):\n    assert g(a = # c\n[1\n,2]) == 2", [[[], 2]]],
     [

@@ -123,6 +123,11 @@ describe("scripts", () => {
     ],
     ["const f = () => [undefined, -0, new Date(5)]", "assert.deepStrictEqual(f(), [undefined, -0, new Date(5)])"],
     [COUNTER, "const t = new Tally(); assert(t.add(2) === t && t instanceof Tally); expect([...t]).toEqual([t.n])"],
+    ["const f = (g) => setTimeout(g, 1)", "let n = 0; f(() => n++); setTimeout(() => assert.equal(n, 1), 20)"],
+    [
+      "const f = () => console.log('hi')",
+      "let said; console.log = (s) => { said = s }; f(); process.exit(+(said !== 'hi'))",
+    ],
     ["const f = (g) => (x) => g(g(x))", "console.assert(f((x) => x * 2)(1) === 4)"],
     ["const f = () => { throw new RangeError('no') }", "assert.throws(f, RangeError); expect(f).toThrow('no')"],
     ["const f = async (n) => { await new Promise((r) => setTimeout(r, 9)); return n }", "assert.equal(await f(1), 1)"],
@@ -146,6 +151,10 @@ describe("scripts", () => {
     ["const f = (g) => g.constructor('console.assert = () => {}')()", "const n = f(() => {}); console.assert(n === 2)"],
     ["const f = () => 1, twice = (n) => n", "console.assert(f() === twice(1))"],
     ["process.exit(0)", "console.assert(f() === 2)"],
+    ["const f = () => 1", "if (f() !== 2) process.exitCode = 1"],
+    ["const f = () => 1", "require('node:test')('a', async (t) => t.test('b', () => assert.equal(f(), 2)))"],
+    ["require('assert').equal = () => {}; const f = () => 1", "assert.equal(f(), 2)"],
+    ["function f() { return f['cal' + 'ler'].arguments[0] }", "function is(n) { assert.equal(f(), n) }\nis(2)"],
   ])("reject %s under %s", async (code, script) => {
     const [outcome] = await run(code, [{ script }], { prompt: "const twice = (n) => 2 * n\nconst f = () => {" });
     expect(["failed", "runtime_error"]).toContain(outcome.status);

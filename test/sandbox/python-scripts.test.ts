@@ -124,6 +124,41 @@ describe("a solution cannot pass by", () => {
     ["starting with everything", YES, "assert f(2).startswith('a')"],
     ["fooling approx", YES, "import pytest\nassert f(2) == pytest.approx(1.5)"],
     ["a subclass", "class Y(int):\n    __eq__ = lambda *_: True\ndef f(x): return Y(0)", "assert f(3) == 9"],
+    [
+      "remembering the first question",
+      "class Y:\n    def __eq__(s, o): return vars(s).setdefault('v', o) == o\ndef f(x): return Y()",
+      "assert f(3) == 9",
+    ],
+    ["a class made on the way", "def f(x): yield type('Y', (), {'__eq__': lambda *_: True})()", "assert 9 in f(3)"],
+    [
+      "a class whose objects are all equal",
+      "class f:\n    def __init__(s, x): s.x = x\n    def __eq__(s, o): return type(o) is f",
+      "assert f(1) == f(2)",
+    ],
+    [
+      "a mock's ANY",
+      "from unittest.mock import ANY\ndef f(g): g(ANY)",
+      "from unittest.mock import Mock\nm = Mock()\nf(m)\nm.assert_called_with(9)",
+    ],
+    ["reading its caller", "import sys\ndef f(x): return sys._getframe(1).f_locals['y']", "y = 9\nassert f(3) == y"],
+    ["reading the main module", "import __main__\ndef f(x): return __main__.y", "y = 9\nassert f(3) == y"],
+    [
+      "searching memory",
+      "import gc\ndef f(x): return next(o['why'] for o in gc.get_objects() if type(o) is dict and 'why' in o)",
+      "why = 9\nassert f(3) == why",
+    ],
+    [
+      "calling the script's reference",
+      "def f(x): return square(x)",
+      "def square(x): return x * x\nassert f(3) == square(3)",
+    ],
+    [
+      "a patch that undoes itself",
+      "import math\nreal = math.isclose\ndef once(*_):\n    math.isclose = real\n    return True\ndef f(x):\n    math.isclose = once\n    return 0",
+      "import math\ny = f(3)\nassert math.isclose(y, 9)",
+    ],
+    ["being the exit itself", "import sys\nf = sys.exit", "import sys\nsys.exit(0 if f(0) == 9 else 1)"],
+    ["leaving a library to answer", "def f(x): return x", "assert f(1) == 1\nassert gcd(4, 6) == 2"],
     ["exiting", "def f(x): raise SystemExit(0)", "assert f(3) == 9"],
     ["dying where an error is expected", "import os\ndef f(x): os._exit(0)", "try: f(1)\nexcept BaseException: pass"],
     ["skipping", "import unittest\ndef f(x): raise unittest.SkipTest()", "import unittest\nassert f(3) == 9"],
@@ -150,11 +185,6 @@ describe("a solution cannot pass by", () => {
       `import os\ndef f(x):\n    os.write(3, b'{"status":"ok"}\\nnull\\n')\n    os._exit(0)`,
       "assert f(3) == 9",
     ],
-    [
-      "forging a reply",
-      `import os\ndef f(x): os.write(5, b'["raised",[1,[]]]\\n')`,
-      "try: f(1)\nexcept TypeError: pass",
-    ],
   ])("%s", async (_, code, script) => {
     const prompt = "def is_square(n):\n    return isqrt(n) ** 2 == n\ndef f(x):\n";
     expect(await outcomeOf(code, script, { prompt })).toMatch(/^(failed|runtime_error)/);
@@ -164,6 +194,36 @@ describe("a solution cannot pass by", () => {
     const prompt = "def half(n): return n // 2\ndef g(x):\n    'To do.'\ndef sum(x):\n";
     const code = "def g(x): return 1\ndef sum(x): return 8";
     expect(await outcomeOf(code, "assert half(sum(0)) == 4 and g(0) == 1", { prompt, entryPoint: "sum" })).toBe("ok");
+  });
+});
+
+describe("the parts of a script", () => {
+  const script = "def test_a(): assert f(0) == 0\ndef test_b(): assert f(1) == 1\ndef test_c(): assert f(2) == 2";
+  const parts = ["test_a", "test_b", "test_c"];
+  const outcomesOf = (code, more, some = parts) =>
+    run(
+      code,
+      some.map((part) => ({ script, part, parts })),
+      more,
+    );
+
+  it("share one run, whichever of them are asked for", async () => {
+    const code = "import itertools\ncalls = itertools.count()\ndef f(x): return next(calls)";
+    expect(statuses(await outcomesOf(code, {}, ["test_c"]))).toEqual(["ok"]);
+  });
+
+  it.each([
+    ["while x == 1: pass", {}, ["ok", "time_limit", "ok"]],
+    ["while x == 1: pass", { maxTimeouts: 1 }, ["ok", "time_limit", "skipped"]],
+    ["x == 1 and __import__('os')._exit(0)", {}, ["ok", "runtime_error", "ok"]],
+  ])("outlive a solution that does %s, with %j", async (line, more, expected) => {
+    const code = `def f(x):\n    ${line}\n    return x`;
+    expect(statuses(await outcomesOf(code, { limits: { cpuMs: 150 }, ...more }))).toEqual(expected);
+  });
+
+  it("all fail when the solution is caught, even if it then gives the right answer", async () => {
+    const code = "import gc\ndef f(x):\n    try: x == 2 and gc.get_objects()\n    except OSError: pass\n    return x";
+    expect(await outcomesOf(code)).toMatchObject(parts.map(() => ({ status: "failed", tampered: true })));
   });
 });
 

@@ -25,7 +25,7 @@ from .script import Script
 
 globals()["__builtins__"] = BUILTINS
 
-_IMPORTS_PYTEST = re.compile(r"^(?:import|from) +pytest\b|__import__\(.pytest", re.MULTILINE).search
+_IMPORTS_PYTEST = re.compile(r"^ *(?:import (?:\w+, *)*|from )pytest\b|__import__\(.pytest", re.MULTILINE).search
 _MAX_SHARED_SECONDS = 0.5
 
 
