@@ -6,7 +6,7 @@ import type { Language } from "../domain/program.js";
 import type { Test } from "../domain/test.js";
 import type { Sandbox } from "../sandbox/run.js";
 import { checkedSplit } from "./scripts/check-split.js";
-import { TESTED_BUILTIN } from "./scripts/runtime-names.js";
+import { LENT_NAME, TESTED_BUILTIN } from "./scripts/runtime-names.js";
 import { splitInTurn } from "./scripts/split-in-turn.js";
 import type { ScriptContext, Split } from "./scripts/split-script.js";
 import { compareFromStatement } from "./statement-compare.js";
@@ -77,12 +77,13 @@ async function withSplitScripts<P extends InlineProblem>(problem: P, sandbox?: S
   const { tests, used } = await splitTests(problem.tests, (script) =>
     sandbox ? checkedSplit(sandbox, problem, script, context) : splitInTurn(script, context),
   );
-  const [only = ""] = used;
+  const candidates = [...used].filter((name) => used.size === 1 || !LENT_NAME.test(name));
+  const [only = ""] = candidates;
   const hasParts = problem.tests.some((test) => "part" in test);
   if (
     !entryPoint &&
     !hasParts &&
-    used.size === 1 &&
+    candidates.length === 1 &&
     !/^(?:candidate|[sS]olution|eval|exec|globals|getattr)$/.test(only)
   ) {
     return withSplitScripts({ ...problem, entry_point: only }, sandbox);

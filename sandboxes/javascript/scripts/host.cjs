@@ -59,7 +59,7 @@ function main() {
   try {
     const loaded = solutionIn(solution.source, meter, guard, realProcess);
     guard.check();
-    const scope = scriptScope(loaded, { ...task, helpers: script.helpers, calls, guard, parts, realProcess });
+    const scope = scriptScope(loaded, { ...task, script, calls, guard, parts, realProcess });
     parts.track(runScript(scope, parts)());
   } catch (error) {
     parts.abort(error);

@@ -111,6 +111,12 @@ function strictEdits(nodes, text) {
     .map((node) => ({ at: node.body.start + 1, text: '"use strict";' }));
 }
 
+/** The functions that the script calls by name without first asking whether they exist. */
+function calledNames(nodes) {
+  const asked = new Set(nodes.map((node) => node.operator === "typeof" && node.argument.name));
+  return new Set(nodes.flatMap((node) => node.callee?.name ?? []).filter((name) => !asked.has(name)));
+}
+
 function patchedNames(nodes) {
   const targets = nodes.flatMap((node) =>
     node.type === "AssignmentExpression" ? [node.left.property ?? node.left] : [],
@@ -147,6 +153,7 @@ function prepareScript(acorn, { script: text, parts }, { code, prompt, entryPoin
     text,
     mayCheck,
     patched: patchedNames(nodes),
+    called: calledNames(nodes),
     helpers: prompt && promptHelpers(acorn, prompt, entryPoint),
     source: `(function ($scope, $parts) { with ($scope) return async function () { ${mode}${body}\n} })`,
   };

@@ -102,10 +102,26 @@ function solutionModule(solution, entry) {
 }
 
 /** What a script finds under a name that it does not declare. Node's own globals win over the solution's names. */
-function scriptScope(solution, { entryPoint, helpers, calls, guard, parts, realProcess }) {
+function scriptScope(solution, { entryPoint, script, calls, guard, parts, realProcess }) {
   const scope = Object.create(null);
   const given = (name, get) => defineLazily(scope, name, get);
-  const entry = () => entryOf(solution, entryPoint, calls);
+  const { helpers, called } = script;
+  /** A script that expects an error would take a missing function for one that throws. */
+  const needed = (get) => () => {
+    try {
+      return get();
+    } catch (error) {
+      parts.fail(error);
+      throw error;
+    }
+  };
+  const entry = needed(() => entryOf(solution, entryPoint, calls));
+  for (const name of [...called].filter((it) => !(it in globalThis) && !script.patched.includes(it))) {
+    given(
+      name,
+      needed(() => runInThisContext(name)),
+    );
+  }
   for (const name of solution.names.filter((it) => !guard.globals.has(it))) {
     Object.defineProperty(scope, name, {
       get: () => solution.find(name),
@@ -147,7 +163,7 @@ function scriptScope(solution, { entryPoint, helpers, calls, guard, parts, realP
   given("assert", () => require("node:assert"));
   given("expect", () => require("./expect.cjs").expect);
   for (const [name, real] of Object.entries({ ...HOOKS, describe: "describe", it: "it", test: "it" })) {
-    if (!(name in scope) || real === "it" || real === "describe") given(name, () => runnerFunction(real));
+    if (!solution.names.includes(name) || real === "it" || real === "describe") given(name, () => runnerFunction(real));
   }
   if (entryPoint) for (const name of [entryPoint, "candidate"]) given(name, entry);
   return scope;

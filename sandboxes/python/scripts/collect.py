@@ -20,6 +20,8 @@ _NEEDS_SESSION = frozenset({"fixture", "yield_fixture", "mark", "pytestmark", "p
 _HOOKS = frozenset(
     f"{hook}{scope}" for hook in ("setup", "teardown") for scope in ("", "_function", "_module", "_method", "_class")
 )
+_CALLABLES = (FunctionType, staticmethod, classmethod, partial)
+_MAX_WRAPPERS = 100
 _IS_COROUTINE = 0x80
 
 # The runners register themselves here, in a fork server that has loaded them.
@@ -63,28 +65,28 @@ def as_test(parts: Parts, name: str) -> Callable[[Any], Any]:
 
 
 def innermost(function: Any) -> Any:
-    while hasattr(function, "__wrapped__") or hasattr(function, "__func__"):
-        function = getattr(function, "__wrapped__", None) or function.__func__
+    for _ in range(_MAX_WRAPPERS):
+        inner = [getattr(function, it) for it in ("__wrapped__", "__func__", "func") if hasattr(function, it)]
+        if not inner:
+            break
+        function = inner[0]
     return function
 
 
 def _parameters(function: Any, bound: bool) -> int:
     inner = innermost(function)
-    if type(inner) is not FunctionType:
+    if type(inner) is not FunctionType or type(function) is partial:
         return 0
     takes_self = bound and not isinstance(function, staticmethod)
     return int(owners.function_code(inner).co_argcount) - len(inner.__defaults__ or ()) - takes_self
 
 
 def is_test_function(name: str, value: Any, called: set[str], bound: bool = False) -> bool:
-    """One that takes arguments and that the script calls is a helper, whatever its name."""
+    """Whatever its name, the solution's own is none, and nor is a helper that the script calls with arguments."""
     inner = innermost(value) if name.startswith("test") and isinstance(value, _CALLABLES) else None
-    if type(inner) is not FunctionType or owners.of_function(inner) != owners.SCRIPT:
+    if type(inner) is not FunctionType or (owners.of_function(inner) == owners.SOLUTION and inner.__name__ == name):
         return False
     return not (name in called and _parameters(value, bound) > 0 and not hasattr(value, "pytestmark"))
-
-
-_CALLABLES = (FunctionType, staticmethod, classmethod)
 
 
 def _members(kind: type) -> dict[str, Any]:

@@ -22,7 +22,7 @@ globals()["__builtins__"] = BUILTINS
 
 # A script's mock of one of these is meant for the script too.
 _LIVE_BUILTINS = frozenset({"print", "input", "open"})
-# What scripts judge with. The solution's own never stands in for one of these.
+# What scripts judge with. The solution's own never stands in for one that is applied to its results.
 _JUDGES = frozenset({"isclose", "fabs", "deepcopy", "inf"})
 # These modules hold many of the names that exercises ask for, such as `add` and `search`.
 _NEVER_LENT = ("operator", "re", "string", "heapq", "bisect")
@@ -86,7 +86,8 @@ class Names(dict[str, Any]):
     def _is_lent(self, name: str, module: str, theirs: Any) -> bool:
         """Whether the script left out an import. Otherwise the name is the solution's to define."""
         if name in _JUDGES:
-            return True
+            others = (self._words & self.solution.keys() | self.entry_names) - {name}
+            return theirs is not self._library(name) and self._uses.meets(name, others)
         if module in ("typing", nodes.__name__):
             return theirs is _ABSENT
         if not self.entry_names or module in _NEVER_LENT or theirs is self._library(name):
@@ -151,7 +152,11 @@ def main_module(script: dict[str, Any], names: Names) -> ModuleType:
             return home[name] if name in home else ModuleType.__getattribute__(self, name)
 
         def __setattr__(self, name: str, value: Any) -> None:
-            home_of(name, owners.solution_is_calling())[name] = value
+            home = home_of(name, owners.solution_is_calling())
+            # Both may have imported the same thing, which in one file is one variable.
+            if name in home and names.solution.get(name, _ABSENT) is home[name]:
+                names.solution[name] = value
+            home[name] = value
 
         def __delattr__(self, name: str) -> None:
             del home_of(name, owners.solution_is_calling())[name]

@@ -27,6 +27,7 @@ _UNUSED_PLUGINS = """cacheprovider debugging doctest faulthandler junitxml paste
 _ARGUMENTS = ["-c", os.devnull, "--noconftest", "--capture=no", "--assert=plain"]
 _ARGUMENTS += [f"-pno:{name}" for name in _UNUSED_PLUGINS]
 _ARGUMENTS += ["-ppytest_mock"] if find_spec("pytest_mock") else []
+_USUAL_RECURSION_LIMIT = 1000
 
 _module = ModuleType("__main__")
 _parts: Any = None
@@ -56,8 +57,12 @@ def _is_wanted(item: Any) -> bool:
 
 class _Plugin:
     def pytest_collection(self, session: Any) -> bool:
+        # pytest unwraps each of a module's names as far as this limit, and mock's `call` never ends.
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(_USUAL_RECURSION_LIMIT)
         items = session.genitems(_Script.from_parent(session, path=Path(session.config.rootpath, FILENAME)))
         session.items = [item for item in items if _is_wanted(item)]
+        sys.setrecursionlimit(limit)
         rows: Counter[str] = Counter()
         for item in session.items:
             name = _name_of(item)
@@ -117,6 +122,8 @@ def _is_forced(error: BaseException) -> bool:
 def _new_config() -> Any:
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     config = _api.Config.fromdictargs({}, _ARGUMENTS)
+    # The rest of pytest reads these options of the plugins that are left out.
+    vars(config.option).update(trace=False, usepdb=False, verbose=0, tbstyle="no", fulltrace=False, showlocals=False)
     config.pluginmanager.register(_Plugin())
     del os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"]
     return config

@@ -146,7 +146,7 @@ class Script:
     def _load_solution(self) -> None:
         program, names, code = self._program, self._names, self._task["code"]
         linecache.cache[SOLUTION_FILE] = (0, None, code.splitlines(True), SOLUTION_FILE)
-        if "reload" in self.words or SOLUTION_FILE in self._source:
+        if "reload" in self.words or SOLUTION_FILE in self._source or "solution.__file__" in self._source:
             with open(SOLUTION_FILE, "w", encoding="utf-8", errors="replace") as file:
                 file.write(code)
             sys.path.append("")

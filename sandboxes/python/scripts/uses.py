@@ -90,7 +90,9 @@ class Uses:
 
     def meets(self, name: str, others: set[str]) -> bool:
         """Whether some statement brings together what comes from this name and what comes from the others."""
-        own, theirs = self._fed_by({name}), self._fed_by(others)
+        # A function's parameters may be given anything.
+        parameters = {it.arg for use in self._all for it in use.nodes if type(it) is ast.arg} - {"self"}
+        own, theirs = self._fed_by({name}), self._fed_by(others | parameters)
         return any(use.reads & own and use.reads & theirs for use in self._all)
 
     def never_judges(self, builtin: str, solution_names: set[str]) -> bool:

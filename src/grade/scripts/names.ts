@@ -2,9 +2,9 @@ import type { Language } from "../../domain/program.js";
 import { topLevelName } from "../definitions.js";
 import { descendants, field, type Node, namedChildren } from "../syntax-tree.js";
 import { definitionOf, nameOf } from "./nodes.js";
-import { RUNTIME_NAMES } from "./runtime-names.js";
+import { MODULE_NAME, RUNTIME_NAMES } from "./runtime-names.js";
 
-// Scopes are ignored here. That can only make a test look as if it involved the solution, or keep a script whole.
+// Scopes are mostly ignored here. That can only make a test look as if it involved the solution, or keep a script whole.
 
 export interface ScriptContext {
   language: Language;
@@ -75,6 +75,21 @@ function isSwallowed({ field: role, parent }: Node): boolean {
   return role === "body" && parent?.type === "try_statement" && parent.children.some(catchesAll);
 }
 
+/** What the module's own statements use and never bind, as `add` in `check(add)`, even if a parameter has that name. */
+function unboundInModule(root: Node): Set<string> {
+  const statements = namedChildren(root).filter((node) => !definitionOf(node));
+  const bound = new Set([
+    ...statements.flatMap((it) => descendants(it)).flatMap(bindingsOf),
+    ...namedChildren(root).map(nameOf),
+  ]);
+  const globals = new Set(
+    descendants(root)
+      .filter(({ type }) => /^(?:global_statement|variable_declaration)$/.test(type))
+      .flatMap(mentionsOf),
+  );
+  return new Set(statements.flatMap(mentionsOf).filter((name) => !bound.has(name) && !globals.has(name)));
+}
+
 /** The names that the prompt defines above the entry point. One below it may be a second stub. */
 function promptHelpers({ prompt = "", language, entryPoint = "" }: ScriptContext): string[] {
   const names = prompt.split("\n").flatMap((line) => topLevelName(line, language) ?? []);
@@ -111,8 +126,11 @@ export class Names {
     for (const name of this.mentions(root)) this.counts.set(name, (this.counts.get(name) ?? 0) + 1);
     for (const name of imports.flatMap(mentionsOf)) this.counts.set(name, (this.counts.get(name) ?? 0) - 1);
     const given = new Set([...(RUNTIME_NAMES[context.language] ?? []), ...promptHelpers(context)]);
+    const called = new Set(descendants(root).map((node) => field(node, "function")?.text));
+    const unbound = unboundInModule(root);
     for (const [name, count] of this.counts) {
-      const isOwn = this.bound.has(name) || this.imported.has(name) || given.has(name);
+      const isGiven = given.has(name) || (MODULE_NAME.test(name) && !called.has(name));
+      const isOwn = (this.bound.has(name) && !unbound.has(name)) || this.imported.has(name) || isGiven;
       if (count > 0 && (name === context.entryPoint || !isOwn)) this.solution.add(name);
     }
     this.#functions = new Set(namedChildren(root).map(nameOf));

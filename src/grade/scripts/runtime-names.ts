@@ -6,13 +6,17 @@ const PYTHON = `abs aiter all anext any ascii bin bool breakpoint bytearray byte
   setattr slice sorted staticmethod str sum super tuple type zip Ellipsis NotImplemented Exception BaseException
   ArithmeticError AssertionError AttributeError FileNotFoundError ImportError IndexError KeyError LookupError NameError
   NotImplementedError OSError OverflowError RecursionError RuntimeError StopIteration SystemExit TypeError ValueError
-  ZeroDivisionError __name__ __file__ __import__ bisect collections copy functools heapq itertools json math operator
-  os random re string sys time pytest unittest Any Dict List Optional Set Tuple isclose fabs deepcopy inf ListNode TreeNode
-  io tempfile shutil datetime np numpy self`;
+  ZeroDivisionError __name__ __file__ __import__ Any Dict List Optional Set Tuple inf self`;
+
+/** A script may use these without importing them. One that it calls is a function of the solution's. */
+export const MODULE_NAME =
+  /^(?:bisect|collections|copy|functools|heapq|itertools|json|math|operator|os|random|re|string|sys|time|pytest|unittest|io|tempfile|shutil|datetime|np|numpy)$/;
+/** Scripts use these without importing them, but an exercise may also ask for one. */
+export const LENT_NAME = /^(?:isclose|fabs|deepcopy|ListNode|TreeNode)$/;
 
 const JAVASCRIPT = `Array BigInt Boolean Date Error Infinity JSON Map Math NaN Number Object Promise RangeError RegExp Set
   String Symbol TypeError assert console describe expect isFinite isNaN it module parseFloat parseInt process require
-  test undefined before after beforeAll afterAll beforeEach afterEach setTimeout clearTimeout setInterval clearInterval
+  test undefined beforeAll afterAll beforeEach afterEach setTimeout clearTimeout setInterval clearInterval
   setImmediate queueMicrotask structuredClone Buffer Reflect WeakMap Function SyntaxError ReferenceError performance`;
 
 /**

@@ -3,14 +3,14 @@ import { descendants, field, type Node } from "../syntax-tree.js";
 import { bindingsOf, importsSolution, isImport } from "./names.js";
 import { callOf, definitionOf, nameOf, unwrap } from "./nodes.js";
 import type { Outline, Step } from "./outline.js";
-import { TESTED_BUILTIN } from "./runtime-names.js";
+import { LENT_NAME, TESTED_BUILTIN } from "./runtime-names.js";
 
 // Hints that a script's asserts may depend on each other. A false hint only keeps them in their script.
 
 const STATELESS_MODULE =
   /^(?:math|cmath|typing|collections|itertools|functools|operator|copy|string|re|json|heapq|bisect|fractions|statistics|numpy|random|pytest|unittest|(?:node:)?assert(?:\/strict)?)$/;
 const STATEFUL_WORD =
-  /\b(?:open|input|os|sys|time|process|mock|patch|fixture|skip\w*|Skip\w*|xfail|global|nonlocal|set[uU]p\w*|tear[dD]own\w*|load_tests)\b/;
+  /\b(?:open|input|os|sys|time|process|mock|patch|fixture|skip\w*|Skip\w*|xfail|expectedFailure|global|nonlocal|set[uU]p\w*|tear[dD]own\w*|load_tests)\b/;
 /** Words of a test that is about state. No reference can show that such a test would miss a solution that keeps some. */
 const TESTS_STATE = /(?<![a-z])(?:fresh|shared?|leaks?|mutable|independent|stateless|persists?|accumulates?)(?![a-z])/;
 /** Names of functions that are likely to keep state. */
@@ -43,7 +43,8 @@ export function showsState(
   literals: CallTest[],
 ): boolean {
   const [entryPoint = ""] = entries;
-  if ([...names.solution].some((name) => !entries.includes(name) && name !== "Solution")) return true;
+  if ([...names.solution].some((name) => !entries.includes(name) && name !== "Solution" && !LENT_NAME.test(name)))
+    return true;
   if ([entryPoint, ...LITERAL_MAKERS].some((name) => names.bound.has(name) || names.imported.has(name))) return true;
   if (steps.some(({ node, role }) => role === "idle" && !definitionOf(node) && TESTED_BUILTIN.test(node.text)))
     return true;

@@ -37,7 +37,9 @@ function isOnlySetUp({ names, steps, tests }: Outline): boolean {
 /** Whether running the script could tell one solution from another. */
 function testsAnything({ root, names, steps, tests }: Outline): boolean {
   if (!names.involvesSolution(root)) return false;
-  const mayHoldTests = steps.some(({ node }) => definitionOf(node)?.type === "class_definition" && names.checks(node));
+  const mayHoldTests = steps.some(
+    ({ node }) => definitionOf(node)?.type === "class_definition" && names.checks(node) && names.involvesSolution(node),
+  );
   const acts = ({ node, role }: Outline["steps"][number]): boolean =>
     role === "check" ||
     (role === "setup" && (names.checks(node) || !/^(?:print|console\.log)\(|^[\w, ]+=[^(]*$/.test(node.text)));

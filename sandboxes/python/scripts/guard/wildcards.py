@@ -21,6 +21,7 @@ globals()["__builtins__"] = BUILTINS
 
 _SCALARS = frozenset(map(address, (int, float, complex, str, bytes, bool, type(None))))
 _CONTAINERS = frozenset(map(address, (list, tuple, dict, set, frozenset, deque)))
+_NUMPY_HOOK = "__array_function__"
 _HEAP_TYPE = 1 << 9
 _EVERY_TIME, _THEN_ONE_IN = 512, 256
 # In items looked at. A script that compares large values over and over would otherwise run many times slower.
@@ -115,6 +116,8 @@ def _arm(item: Any) -> bool:
     compares_inside = False
     for base in bases:
         members = _type_field["__dict__"](base)
+        if _NUMPY_HOOK in members and not _is_trusted(members[_NUMPY_HOOK], _NUMPY_HOOK, members):
+            refuse("gave an object that answers for numpy's functions")
         compares_inside = compares_inside or "__eq__" in members
         for name in decoys.OPERATORS if _type_field["__flags__"](base) & _HEAP_TYPE else ():
             if name in members and not _is_trusted(members[name], name, members):
