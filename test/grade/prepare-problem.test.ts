@@ -105,7 +105,7 @@ describe("literal asserts", () => {
 
 describe("Python scripts", () => {
   it.each([
-    ["asserts that skip the solution", "assert True\nassert len([]) == 0\nassert f(1) == 2", [[[1], 2]]],
+    ["asserts that skip the solution", "print\nassert True\nassert len([]) == 0\nassert f(1) == 2", [[[1], 2]]],
     [
       "only the imports and functions that each needs",
       "import math\ndef near(a, b): return abs(a - b) < 1\nassert near(f(1), 2)\nassert f(math.pi)",
@@ -146,6 +146,7 @@ describe("Python scripts", () => {
     ["r = f(1)\nassert r[0]\nassert len(r)", ["line 2", "line 3"]],
     ["s = Solution()\nassert s.f(1)\nassert s.f(2)", ["line 2", "line 3"]],
     ["q = Q()\nq.put(1)\nassert q.get() == 1\nassert q.empty()\nassert Q().empty()", ["line 3, 4", "line 5"]],
+    ["def test_a(): assert f(1)\nif True:\n    def test_b(): assert f(2)", ["test_a", "test_b"]],
     ["assert f(1) == 1\nassert f(1) == 2", ["line 1", "line 2"]],
     ["import random\nrandom.seed(3)\nassert f(1) == 0\nassert f(2) == 0", ["line 3", "line 4"]],
     ["def is_bad(n): return n > 1\nassert f(3) == 2\nassert f(4) == 2", ["line 2", "line 3"]],

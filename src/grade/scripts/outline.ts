@@ -37,6 +37,7 @@ function roleOf(node: Node, names: Names): Step["role"] {
   if (isImport(node) || definitionOf(node) || /^(?:pass_statement|empty_statement|string|ellipsis)$/.test(inner.type)) {
     return "idle";
   }
+  if (inner.type === "identifier" && !names.involvesSolution(node)) return "idle";
   const checks = names.checks(node);
   if (!checks && PRINTS.test(callOf(node)?.callee ?? "") && !names.involvesSolution(node)) return "idle";
   if (!checks || /^assignment$|_declaration$/.test(inner.type)) return "setup";
@@ -67,10 +68,18 @@ export function outlineOf(root: Node, context: ScriptContext): Outline {
 
   function add(node: Node, candidate?: string): void {
     const startsTests = tests.length > 0 && (STARTS_RUNNER.test(node.text) || callsTest(node));
-    const namesTest = !definitionOf(node) && tests.some(({ name }) => names.mentions(node).includes(name));
-    const holdsTests = python ? namesTest : javascriptTests(node).length > 0;
-    const role = startsTests ? "idle" : holdsTests ? "setup" : roleOf(node, names);
+    const isSimple = !node.children.some(({ type }) => type === "block");
+    const holdsTests = python ? startsTests || handlesTests(node) : javascriptTests(node).length > 0;
+    const role = startsTests && isSimple ? "idle" : holdsTests ? "setup" : roleOf(node, names);
     steps.push({ node, role, candidate });
+  }
+
+  /** A statement that makes tests, or goes through them, is no check itself. */
+  function handlesTests(node: Node): boolean {
+    if (definitionOf(node)) return false;
+    const mentions = names.mentions(node);
+    const makesTests = mentions.some((name) => name === "setattr" || name === "globals") && /["']test/.test(node.text);
+    return makesTests || tests.some(({ name }) => mentions.includes(name.split(".")[0] as string));
   }
 
   /** A call of one of the runner's tests, or of a function that only starts them. */
@@ -79,10 +88,8 @@ export function outlineOf(root: Node, context: ScriptContext): Outline {
     if (!callee || args.length > 0) return false;
     if (tests.some(({ name }) => name === callee.replace("()", ""))) return true;
     const body = depth === 0 ? module.filter((it) => nameOf(it) === callee).flatMap(bodyOf) : [];
-    return (
-      body.some((it) => STARTS_RUNNER.test(it.text) || callsTest(it, 1)) &&
-      !body.some((it) => it.type === "assert_statement" && !STARTS_RUNNER.test(it.text))
-    );
+    const startsTests = (it: Node): boolean => STARTS_RUNNER.test(it.text) || callsTest(it, 1);
+    return body.some(startsTests) && body.every((it) => startsTests(it) || !names.checks(it));
   }
 
   for (const statement of module) {

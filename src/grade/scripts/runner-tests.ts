@@ -73,7 +73,12 @@ export function pythonTests(module: Node[], names: Names): RunnerTest[] {
       return [{ name: prefix + nameOf(node), node, rows: rowsOf(decorators, module), counts }];
     });
   }
-  return find(module, []);
+  // A test may be defined under an `if` or a `try`.
+  const isOutermost = (node: Node): boolean => !node.parent || !definitionOf(node.parent);
+  return find(
+    module.flatMap((node) => descendants(node, isOutermost).filter(definitionOf)),
+    [],
+  );
 }
 
 /** The calls of `test` and `it` in a statement, without their subtests. */
