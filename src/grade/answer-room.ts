@@ -4,7 +4,7 @@ import type { Test } from "../domain/test.js";
 import { countParts } from "../sandbox/parts.js";
 
 /** Tags can give a right answer several times the parts of the expected one, as where 1.0 stands for 1. */
-const FACTOR = 4;
+const FACTOR = 6;
 /** A checker may accept an answer that is nothing like the expected one. */
 const SPARE_PARTS = { compared: 200_000, checked: 2_000_000 };
 

@@ -4,9 +4,14 @@ export interface Message<Header> {
   blobs: Buffer[];
 }
 
-export function encodeMessage(header: object, blobs: Buffer[]): Buffer {
+/** Up to this size, one write costs less than the copy that it needs. */
+const MAX_JOINED_BYTES = 64 * 1024;
+
+/** The pieces to write, in order. */
+export function encodeMessage(header: object, blobs: Buffer[]): Buffer[] {
   const line = `${JSON.stringify({ ...header, sizes: blobs.map((blob) => blob.length) })}\n`;
-  return Buffer.concat([Buffer.from(line), ...blobs]);
+  const pieces = [Buffer.from(line), ...blobs];
+  return blobs.some(({ length }) => length > MAX_JOINED_BYTES) ? pieces : [Buffer.concat(pieces)];
 }
 
 /** Returns a function that takes a stream's chunks, and calls `onMessage` for each whole message. */

@@ -76,7 +76,7 @@ export class Supervisor {
 
   async request<Reply>(header: object, blobs: Buffer[]): Promise<Message<Reply>> {
     if (!this.#alive) throw new WorkerLostError("the worker has died");
-    this.#child.stdin.write(encodeMessage(header, blobs));
+    for (const piece of encodeMessage(header, blobs)) this.#child.stdin.write(piece);
     const reply = await this.#next<Reply & { error?: string }>();
     if (reply.header.error) throw new NearmissError("internal", reply.header.error);
     return reply;

@@ -6,7 +6,7 @@ it("reads messages back, however the stream is cut", () => {
   const blob = fc.array(fc.constantFrom(10, 0, 123)).map((bytes) => Buffer.from(bytes));
   const message = fc.record({ text: fc.string({ unit: "grapheme" }), blobs: fc.array(blob) });
   const property = fc.property(fc.array(message), fc.integer({ min: 1, max: 200 }), (sent, size) => {
-    const stream = Buffer.concat(sent.map(({ text, blobs }) => encodeMessage({ text }, blobs)));
+    const stream = Buffer.concat(sent.flatMap(({ text, blobs }) => encodeMessage({ text }, blobs)));
     const received = [];
     const read = messageReader(({ header, blobs }) => received.push({ text: header.text, blobs }));
     for (let at = 0; at < stream.length; at += size) read(stream.subarray(at, at + size));

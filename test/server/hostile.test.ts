@@ -53,10 +53,12 @@ describe.concurrent("one worker, and clients that misbehave", () => {
   });
 });
 
-test("a result of a million objects is wrong, and is never built in the server", async () => {
+test("a result of very many objects is wrong, and is never built in the server", async () => {
   const before = peakMb();
   const reply = await grade(calls(4), "def f(x): return [{}] * 300_000 if x else 0");
   expect(reply.tests.map(({ verdict }) => verdict)).toEqual(["accepted", ...Array(3).fill("wrong_answer")]);
+  const checker = { language: "python", code: "def check(input, output, expected): return True" };
+  expect(await grade({ ...calls(1), checker }, "def f(x): return [{}] * 500_000")).toMatchObject({ passed: 0 });
   const forged = "import os\ndef f(x):\n    os.write(3, b'[' + b'{},' * 5_000_000 + b'1]\\nnull\\n')\n    os._exit(0)";
   expect(await grade(calls(2), forged)).toMatchObject({ passed: 0 });
   expect(peakMb() - before).toBeLessThan(200);

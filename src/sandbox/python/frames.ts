@@ -1,6 +1,6 @@
 import { LIMITS } from "../../domain/limits.js";
 import type { Value } from "../../domain/value.js";
-import { countParts } from "../parts.js";
+import { hasMoreParts } from "../parts.js";
 import type { Outcome, Status } from "../run.js";
 
 // A solution can write anything to the results file, so nothing here may throw, and only known fields are copied.
@@ -69,14 +69,14 @@ function readFrame(line: string, kind: Kind): Frame | undefined {
 
 /** Reads at most `most` outcomes, up to the first line that is not one. */
 export function readFrames(results: Buffer, kind: Kind, most: number, room: FrameRoom): Frames {
-  const { maxBytes, maxParts = maxBytes } = room;
+  const { maxBytes, maxParts } = room;
   const frames: Frame[] = [];
   for (let at = 0; frames.length < most; ) {
     const end = results.indexOf(NEWLINE, at);
     if ((end < 0 ? results.length : end) - at > maxBytes) {
       return { frames: [...frames, { outcome: { status: "output_limit", cpuMs: 0 }, size: 0 }], stopped: true };
     }
-    if (end - at > maxParts && countParts(results.subarray(at, end), maxParts) > maxParts) {
+    if (maxParts && end > at && hasMoreParts(results.subarray(at, end), maxParts)) {
       frames.push({
         outcome: { status: "failed", cpuMs: 0, error: "the result is far larger than any expected" },
         size: 0,
