@@ -23,8 +23,12 @@ interface Findings {
   error: unknown;
 }
 
+/** The highest concern: the problem has references, and none passes its suite. */
+export const NO_REFERENCE_PASSES = 4;
+
 /** Higher for a problem that needs a look sooner. */
 export function concernOf({ right_rejected, wrong_accepted, flags, reference_failure, error }: Findings): number {
-  if (error || reference_failure || right_rejected.length > 0) return 3;
+  if (reference_failure) return NO_REFERENCE_PASSES;
+  if (error || right_rejected.length > 0) return 3;
   return wrong_accepted.length > 0 ? 2 : Number(flags.length > 0);
 }

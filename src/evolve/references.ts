@@ -22,7 +22,7 @@ async function failureOf(search: Search, solution: PoolSolution): Promise<string
   const verdicts = await judge(search, solution, tests, outcomes);
   const at = verdicts.findIndex((verdict) => verdict !== "accepted");
   const outcome = outcomes[at];
-  return outcome && `${solution.id} gets ${verdicts[at]} on test ${at + 1} (${showOutcome(outcome).split("\n")[0]})`;
+  return outcome && `${solution.id} gets ${verdicts[at]} on test ${at} (${showOutcome(outcome).split("\n")[0]})`;
 }
 
 /** Measures the references on the given tests, and returns the search's fuel. */
@@ -70,7 +70,7 @@ export async function chooseReferences(search: Search, labelled: Solution[]): Pr
     failures.push(...results.filter((failure) => failure !== undefined));
   }
   const kind = references.length ? "reference_set_aside" : "reference_fails";
-  for (const failure of failures.slice(0, 3)) raiseFlag(search, kind, `the reference ${failure}`);
+  for (const failure of failures) raiseFlag(search, kind, `the reference ${failure}`);
   if (!references.length) return;
   const fuel = await weighReferences(search, references);
   amendSetup(search, { fuel, references: references.sort((a, b) => a.cost - b.cost) });

@@ -1,5 +1,6 @@
 // A dataset keeps one audit. Its rows are written as it runs, and take the place of the last one's only when it ends.
 import { and, asc, desc, eq, lt, type SQL, sql } from "drizzle-orm";
+import { NO_REFERENCE_PASSES } from "../domain/audit-rules.js";
 import type { ProblemSummary } from "./problem-list.js";
 import { audits, datasets, problems } from "./schema.js";
 import type { Connection, Store } from "./store.js";
@@ -69,6 +70,16 @@ export async function listAuditRows(
     .orderBy(desc(audits.concern), asc(problems.position))
     .offset(offset)
     .limit(limit);
+}
+
+/** The keys of the problems whose latest suite, by the kept audit, no reference passes. */
+export async function withFailingReferences({ db }: Connection, datasetKey: number): Promise<Set<number>> {
+  const rows = await db
+    .select({ key: problems.key })
+    .from(problems)
+    .innerJoin(audits, and(IS_KEPT, eq(audits.version, problems.latest)))
+    .where(and(eq(problems.dataset_key, datasetKey), eq(audits.concern, NO_REFERENCE_PASSES)));
+  return new Set(rows.map(({ key }) => key));
 }
 
 export async function readMisjudged({ db }: Connection, problemKey: number): Promise<unknown> {

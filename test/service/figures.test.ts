@@ -74,6 +74,14 @@ test("the figures follow /grade as tests are disabled, and evolve then has work 
   expect(await summary()).toMatchObject({ wrong_caught: 1, tests_before: CLAMP.tests.length });
 });
 
+test("an audit on other problems' solutions still keeps a problem whose references fail out of a trainer's export", async () => {
+  const broken = { ...DOUBLE, id: "broken", solutions: [{ code: HALF_RIGHT, label: "correct" }] };
+  const upload = { headers: { "content-type": "application/jsonl" } };
+  await server.request("/datasets/d/import?check=0", JSON.stringify(broken), upload);
+  await audit([{ problem_id: "double", code: RIGHT, label: "correct" }]);
+  expect(Object.values((await get("/datasets/d/export?format=verl&part=report")).left_out)).toEqual([["broken"]]);
+});
+
 test("bounds say how far the given tests and the latest suite go", async () => {
   expect((await get(`${PROBLEM}/bounds`)).bounds).toMatchObject([
     { name: "n", least: { bound: "0", given: "3" }, greatest: { bound: "100", given: "30" } },

@@ -55,9 +55,10 @@ function fieldsOf(schema: Schema): Field[] {
   return distinct.sort((one, other) => Number(!one.need) - Number(!other.need));
 }
 
-function notesOf({ description, minimum, maximum, default: usual }: Schema): string {
+function notesOf({ description, minimum, maximum, default: usual, anyOf = [] }: Schema): string {
   const notes = [
     description,
+    ...anyOf.map((form) => form.description && `As ${typeOf(form)}: ${form.description}`),
     minimum !== undefined && `At least ${minimum}`,
     maximum !== undefined && `At most ${maximum}`,
     usual !== undefined && `Default: ${JSON.stringify(usual)}`,
@@ -65,17 +66,21 @@ function notesOf({ description, minimum, maximum, default: usual }: Schema): str
   return notes.filter(Boolean).join(". ");
 }
 
-export function fieldTable(fields: Field[]): Child {
+/** `isRequest`: nothing is required of a reader of replies. */
+export function fieldTable(fields: Field[], isRequest = true): Child {
   return table<Field>(
     "Fields",
     [
-      { name: "Field", cell: ({ name, need }) => [h("code.field-name", name), need && h("div", badge(need, "warn"))] },
+      {
+        name: "Field",
+        cell: ({ name, need }) => [h("code.field-name", name), isRequest && need && h("div", badge(need, "warn"))],
+      },
       { name: "Type", cell: ({ schema }) => typeOf(schema) },
       {
         name: "Notes",
         cell: ({ schema }) => [
           notesOf(schema),
-          fieldsOf(schema).length > 0 && disclosure("Its fields", () => schemaTable(schema)),
+          fieldsOf(schema).length > 0 && disclosure("Its fields", () => schemaTable(schema, isRequest)),
         ],
       },
     ],
@@ -83,7 +88,7 @@ export function fieldTable(fields: Field[]): Child {
   );
 }
 
-export function schemaTable(schema: Schema): Child {
+export function schemaTable(schema: Schema, isRequest: boolean): Child {
   const fields = fieldsOf(schema);
-  return fields.length > 0 && fieldTable(fields);
+  return fields.length > 0 && fieldTable(fields, isRequest);
 }

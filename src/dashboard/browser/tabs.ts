@@ -1,6 +1,6 @@
 import { type Child, h, type Markup } from "../views/markup.js";
 import { number } from "../views/text.js";
-import { currentQuery, updateQuery } from "./address.js";
+import { currentPath, currentQuery, link, updateQuery } from "./address.js";
 import { build, region } from "./dom.js";
 import { button } from "./forms.js";
 
@@ -10,6 +10,11 @@ export interface Tab {
   /** An element, where the count may change. */
   count?: number | HTMLElement;
   content(): Child | Promise<Child>;
+}
+
+/** A link to another tab of this page. */
+export function tabLink(key: string, text: string): Markup {
+  return h("a", { href: link(currentPath(), { ...currentQuery(), tab: key }) }, text);
 }
 
 /** A tab's content is made once, when it is first shown, so what was typed in it stays. */

@@ -4,7 +4,7 @@ import type { Scores } from "../../service/audit/scores.js";
 import { shareOf } from "./audit-totals.js";
 import { STAR_NOTE, shareCell, testsCell } from "./figures.js";
 import { type Child, h } from "./markup.js";
-import { flagBadges, outcomeBadge } from "./outcomes.js";
+import { byKind, flagBadges, outcomeBadge } from "./outcomes.js";
 import { type Column, table } from "./parts.js";
 import { count } from "./text.js";
 
@@ -36,7 +36,7 @@ function notes(problem: ProblemAudit, links?: AuditLinks): Child {
     failure && h("details", h("summary.short", `No reference passes: ${failure.cause}`), failure.detail),
     listed(right_rejected, "Rejects", "right solution", "short"),
     listed(wrong_accepted, "Accepts", "wrong solution"),
-    flags.map(({ kind, message }) => h("details", h("summary", flagBadges([kind])), message)),
+    byKind(flags).map(([kind, evidence]) => h("details", h("summary", flagBadges([kind])), evidence)),
   );
 }
 

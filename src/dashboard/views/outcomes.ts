@@ -72,9 +72,17 @@ export function flagBadges(kinds: string[]): Markup {
   );
 }
 
+/** Each kind of flag once, with all that was said under it. */
+export function byKind(flags: Flag[]): [Flag["kind"], Markup[]][] {
+  return [...new Set(flags.map(({ kind }) => kind))].map((kind) => [
+    kind,
+    flags.filter((flag) => flag.kind === kind).map(({ message }) => h("div.evidence", message)),
+  ]);
+}
+
 export function flagNotices(flags: Flag[]): Markup[] {
-  return flags.map(({ kind, message }) =>
-    notice(flagTone(kind), `Flag: ${words(kind)}.`, FLAGS[kind], h("div.evidence", message)),
+  return byKind(flags).map(([kind, evidence]) =>
+    notice(flagTone(kind), `Flag: ${words(kind)}.`, FLAGS[kind], evidence),
   );
 }
 

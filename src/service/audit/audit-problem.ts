@@ -63,11 +63,6 @@ export function isFaultOfProblem(error: unknown): error is NearmissError {
   return error instanceof NearmissError && PROBLEM_FAULTS.includes(error.code);
 }
 
-function unlessOfProblem(error: unknown): [] {
-  if (isFaultOfProblem(error)) return [];
-  throw error;
-}
-
 export function isAccepted(results: TestResult[]): boolean {
   return results.every(({ verdict }) => verdict === "accepted");
 }
@@ -157,11 +152,6 @@ export async function auditProblem(
   }
   const onePasses = graded.some(({ id, after }) => after && references.includes(id));
   const failure = onePasses ? undefined : await referenceFailure(service.sandbox, problem, signal);
-  // An export relies on the figures to show a failing reference, whichever solutions the audit was given.
-  if (failure && !error && !graded.some(({ label }) => label === "correct")) {
-    const own = problem.solutions.filter((solution) => solution.label === "correct" && seen.has(solutionId(solution)));
-    graded.push(...(await gradeAll(service, suites, own.slice(0, 1), signal).catch(unlessOfProblem)));
-  }
   const rounds = Math.max(0, ...roundsOf(suites));
   const scores = (wasSeen: boolean): Scores =>
     scoresOf(

@@ -10,11 +10,12 @@ import type { ExportOptions } from "./export-options.js";
 
 const DEFAULT_VALIDATION_SHARE = 0.05;
 
-/** Why a problem may give a wrong reward, if it may. */
-export function wrongRewardRisk({ problem, summary }: StoredProblem): string | undefined {
+/** Why a problem may give a wrong reward, if it may. `failing` are the keys of those whose references failed an audit. */
+export function wrongRewardRisk({ problem, summary, key }: StoredProblem, failing: Set<number>): string | undefined {
   const flags = blockingFlags(summary.flags);
   if (flags.length > 0) return `flagged as ${flags.join(" and ")}`;
-  if (summary.right > 0 && summary.right_kept === 0) return "every solution labelled correct failed the last audit";
+  if (failing.has(key) || (summary.right > 0 && summary.right_kept === 0))
+    return "every solution labelled correct failed the last audit";
   if (problem.checker) return undefined;
   if (typeof problem.extra?.checker === "string" && problem.extra.checker.trim())
     return "its source's checker was not imported";

@@ -3,6 +3,8 @@ import type { Row } from "../../formats/containers/row.js";
 import { Inexpressible, type PlainTests, type WriteContext } from "../../formats/format.js";
 import { hasStatement } from "../../formats/task-text.js";
 import { type Writable, writeProblem } from "../../formats/write-problem.js";
+import { withFailingReferences } from "../../store/audits.js";
+import { findDataset } from "../../store/datasets.js";
 import { type StoredProblem, streamProblems } from "../../store/problems.js";
 import type { ExportReport } from "../export-report.js";
 import { inOrder } from "../in-order.js";
@@ -33,6 +35,7 @@ export async function* exportRows(
 ): AsyncGenerator<Row> {
   const { dataset, container, filtered } = report;
   const filter = await createFilter(service, dataset, options, signal);
+  const failing = await withFailingReferences(service.store, await findDataset(service.store, dataset));
   const runOptions = { priority: "evolve", signal } as const;
   const {
     min_chosen: minChosen = DEFAULT_MIN_CHOSEN,
@@ -44,7 +47,7 @@ export async function* exportRows(
     for await (const stored of streamProblems(service.store, dataset, { suite: options.suite })) {
       signal?.throwIfAborted();
       const reason = filter(stored);
-      const risk = !reason && options.flagged === "skip" && wrongRewardRisk(stored);
+      const risk = !reason && options.flagged === "skip" && wrongRewardRisk(stored, failing);
       if (reason) filtered[reason] = (filtered[reason] ?? 0) + 1;
       else if (risk) listUnder(report.left_out, `${risk} (--flagged keep writes it)`, stored.problem.id);
       else yield stored;

@@ -48,7 +48,7 @@ export function auditPanel(followed: FollowedDataset, signal: AbortSignal): Chil
     ];
   }
 
-  async function run(): Promise<void> {
+  async function run(): Promise<unknown> {
     const body = new FormData();
     for (const chosen of file.files ?? []) body.append("solutions", chosen);
     progress.removeAttribute("value");
@@ -56,7 +56,7 @@ export function auditPanel(followed: FollowedDataset, signal: AbortSignal): Chil
     try {
       const reply = await send(address, { method: "POST", body: body.has("solutions") ? body : undefined, signal });
       for await (const event of readLines<AuditEvent>(reply)) {
-        if ("totals" in event) return await followed.refresh();
+        if ("totals" in event) return await Promise.all([report.load(keptAudit), followed.refresh()]);
         progress.value = event.done / event.total;
       }
       throw new Error("the audit was cut short");

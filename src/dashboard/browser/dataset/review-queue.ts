@@ -38,8 +38,10 @@ const TASKS: Record<(typeof FLAGS_BY_HARM)[number], Task> = {
 /** What a person can do for a problem, the most pressing first. */
 export function tasksOf({ right, right_kept, flags }: ProblemSummary): Task[] {
   const rejected = { tab: "solutions", name: `See why it rejects ${count(right - right_kept, "right solution")}` };
+  // Right solutions often fail because their answers are other right ones.
+  const otherAnswers = flags.includes("reference_fails") ? [{ tab: "checker", name: "Or write a checker" }] : [];
   const ofFlags = FLAGS_BY_HARM.filter((kind) => flags.includes(kind)).map((kind) => TASKS[kind]);
-  const tasks = right_kept < right ? [rejected, ...ofFlags] : ofFlags;
+  const tasks = [...(right_kept < right ? [rejected] : []), ...ofFlags, ...otherAnswers];
   return tasks.filter((task, at) => tasks.findIndex(({ tab }) => tab === task.tab) === at);
 }
 
@@ -100,5 +102,5 @@ export async function nextInQueue({ dataset, id }: ProblemRef): Promise<Child> {
   const next = problems.find((problem) => problem.id !== id);
   if (!next) return h("a.button", { href: link(datasetPath(dataset), { tab: "review" }) }, "Back to the queue");
   const href = taskLink(dataset, next, tasksOf(next)[0], place + problems.indexOf(next));
-  return h("a.button", { href }, `Next of ${number(total)} to review`);
+  return h("a.button", { href }, `Next to review (${number(total)} left)`);
 }

@@ -39,10 +39,10 @@ function groupOf({ path, "x-access": access }: Route): string {
   return access === "admin" || /^\/(healthz|status|metrics|openapi)/.test(path) ? "Server" : "Grading";
 }
 
-function contentView(title: string, content: Content = {}): Child {
+function contentView(title: "Body" | "Reply", content: Content = {}): Child {
   return Object.entries(content).map(([type, { schema }]) => [
     h("h3", title, " ", h("code", type)),
-    schema && schemaTable(schema),
+    schema && schemaTable(schema, title === "Body"),
   ]);
 }
 
@@ -73,7 +73,7 @@ async function storedRequest(): Promise<object | undefined> {
   const { datasets } = await get<{ datasets: DatasetSummary[] }>("/datasets");
   const dataset = datasets.find(({ solutions }) => solutions > 0)?.name;
   if (dataset === undefined) return undefined;
-  const query = { sort: "right_kept", order: "desc", limit: 1 };
+  const query = { to_review: false, sort: "right_kept", order: "desc", limit: 1 };
   const { problems } = await get<{ problems: ProblemSummary[] }>(`${datasetPath(dataset)}/problems`, query);
   const { id, solutions } = await get<ProblemView>(problemPath(dataset, problems[0]?.id ?? ""));
   const right = solutions.filter(({ label }) => label === "correct");

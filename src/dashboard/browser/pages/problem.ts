@@ -111,7 +111,7 @@ function curatorTabs(problem: ProblemView, evolved: ReportView | undefined, sign
   return [
     { key: "spec", name: "Input spec", content: () => specPanel(settlement) },
     ...(disputes.length > 0 ? [disputed] : []),
-    { key: "checker", name: "Checker", content: () => helperPanel(settlement) },
+    { key: "checker", name: "Checker, validator", content: () => helperPanel(settlement) },
     { key: "solutions", name: "Solutions", count: problem.solutions.length, content: () => solutionsPanel(settlement) },
   ];
 }

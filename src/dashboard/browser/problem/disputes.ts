@@ -2,9 +2,9 @@ import type { Dispute } from "../../../domain/evolve-report.js";
 import { type Child, h } from "../../views/markup.js";
 import { badge, card, codeBlock, facts, hint } from "../../views/parts.js";
 import { count } from "../../views/text.js";
-import { currentPath, currentQuery, link } from "../address.js";
 import { disclosure } from "../dom.js";
 import { button } from "../forms.js";
+import { tabLink } from "../tabs.js";
 import { besideStatement } from "./definition.js";
 import { confirmSettling, type Settlement } from "./settle.js";
 
@@ -51,13 +51,11 @@ function disputeView(settlement: Settlement, dispute: Dispute, programs: Program
 }
 
 export function disputeList(settlement: Settlement, disputes: Dispute[], programs: Programs): Child {
-  const tab = (key: string, text: string): Child =>
-    h("a", { href: link(currentPath(), { ...currentQuery(), tab: key }) }, text);
   const advice = hint(
     "Choose the right side. If the input is illegal, ",
-    tab("spec", "add a rule that forbids it"),
+    tabLink("spec", "add a rule that forbids it"),
     ". If both answers are right, ",
-    tab("checker", "write a checker"),
+    tabLink("checker", "write a checker"),
     ".",
   );
   return besideStatement(

@@ -41,7 +41,7 @@ function editor(settlement: Settlement, role: keyof typeof ROLES): Child {
     : badge("none yet");
   const language = select({ name: "language" }, Object.entries(LANGUAGES), program?.language);
   const work = form(submit, field(`The ${role}'s code`, code), h("div.toolbar", field("Language", language)), actions);
-  const inUse = role === "checker" || program !== undefined;
+  const inUse = role !== "generator" || program !== undefined;
   return card([title, state], hint(purpose), inUse ? work : h("details", h("summary", "Write one"), work));
 }
 

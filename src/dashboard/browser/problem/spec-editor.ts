@@ -4,6 +4,7 @@ import { type Child, h } from "../../views/markup.js";
 import { badge, codeBlock, hint } from "../../views/parts.js";
 import { build, redraw } from "../dom.js";
 import { button, field } from "../forms.js";
+import { tabLink } from "../tabs.js";
 
 const EXAMPLES = ["1 <= k <= len(nums)", "distinct(nums)", "a[i - 1] <= a[i]", "sum(a[i]) <= 10**5", "n % 2 == 0"];
 
@@ -99,7 +100,11 @@ export function specEditor(spec: Spec, onChange: () => void): SpecEditor {
     ),
   );
   const controls = [
-    unread.length > 0 && [h("h3", "Not understood"), unread],
+    unread.length > 0 && [
+      h("h3", "Not understood"),
+      unread,
+      hint("Where no rule can say it, ", tabLink("checker", "write a validator"), "."),
+    ],
     h("h3", "Fields"),
     codeBlock(spec.params.map(describeField).join("\n")),
     h("details", h("summary", "Edit the fields"), field("Fields, as JSON", params)),
