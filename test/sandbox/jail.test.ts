@@ -158,7 +158,8 @@ for page in {near for page in pages for near in range(page - 1024, page + 1024)}
 def f(x): return sorted(one.decode() for one in found)
 mine = 'left-by-myself'`;
     expect(results(await calls(code))).toEqual([["left-by-myself"]]);
-    expect(statuses(await scripts(code, ["assert f(0) == ['left-by-myself'] != 'left-by-a-witness'"]))).toEqual(["ok"]);
+    // Scripts have a fork server of their own. There the script must look, since a solution is refused ctypes.
+    expect(statuses(await scripts("", [`${code}\nassert f(0) == ['left-by-myself']`]))).toEqual(["ok"]);
   });
 });
 
