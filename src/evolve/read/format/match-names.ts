@@ -38,7 +38,7 @@ function limitsIn(sentences: Sentence[]): Map<string, Told["limits"]> {
     );
     for (const term of groups.flat()) {
       if (term === "..." || term.kind !== "variable") continue;
-      const name = /^[ijk,]*$/.test(term.subscript ?? "") ? term.name : `${term.name}_${term.subscript}`;
+      const name = /^(?:[ijk]*|[a-z],[a-z])$/.test(term.subscript ?? "") ? term.name : `${term.name}_${term.subscript}`;
       if (!limits.has(name) && (!/^[ij]$/.test(name) || high !== undefined)) limits.set(name, [low, high]);
     }
   }
@@ -87,7 +87,9 @@ function fitOf({ name, worth, text, indexed, limits: [low, high] }: Told, column
     (value) => typeof value === "bigint" && (value < (low ?? value) || value > (high ?? value)),
   );
   if (outside || (words && (low ?? high) !== undefined)) return -1;
-  const signs = [text && words, indexed && column.looped, name === column.name, name === column.name];
+  // A name that the draft made up, such as `number3`, gives way to one that the statement uses.
+  const same = name === column.name && !/^(?:number|text)\d+$/.test(name);
+  const signs = [text && words, indexed && column.looped, same, same];
   return worth + WORTH.agrees * signs.filter(Boolean).length - (text === words ? 0 : WORTH.agrees);
 }
 
@@ -136,7 +138,9 @@ function loopsScore(layout: Node[], { sentences }: Statement): number {
   const untold = loops.filter((loop) => !told.some((one) => tells(one, loop)));
   return (
     WORTH.count * named.size +
-    WORTH.untoldLoop * (untold.length + untold.filter(({ count }) => count.kind === "apply").length)
+    WORTH.untoldLoop *
+      (told.length ? 1.5 : 1) *
+      (untold.length + untold.filter(({ count }) => count.kind === "apply").length)
   );
 }
 

@@ -24,7 +24,7 @@ const SERIES = new RegExp(
 const NOUN = /\b(?:integers?|numbers?|values?|reals?|(strings?|words?|characters?|letters?))[,:]? (?:— )?$/;
 const JOINER = /^\s*(?:,|,? ?and)?\s*$/;
 const ENGLISH =
-  /^(?:and|or|the|of|in|on|is|are|to|not|no|an|as|at|by|it|its|all|for|if|so|can|may|has|one|two|six|ten|you|we|i|each|with|per|but|that|such)$/i;
+  /^(?:and|or|the|of|in|on|is|are|to|not|no|an|as|at|by|it|its|all|for|if|so|can|may|has|one|two|six|ten|you|we|i|each|with|per|but|that|such|how)$/i;
 
 /** Blanks out what is in round brackets, keeping every offset. Counts such as `(n - 1)` stay. */
 export function withoutBrackets(text: string): string {
@@ -55,7 +55,10 @@ export function mentionsIn(clause: string, known: ReadonlySet<string>, awaited: 
   const mentions: Mention[] = [];
   let previous: { end: number; mention: Mention } | undefined;
   for (const { 0: written, index: at } of clause.matchAll(new RegExp(String.raw`(?<![\w^])${NAME}`, "g"))) {
-    if (/^[A-Za-z]"/.test(clause.slice(at)) && /\b(?:is|letters?|characters?|and|or|,) "$/.test(clause.slice(0, at)))
+    if (
+      /^[A-Za-z]"/.test(clause.slice(at)) &&
+      /\b(?:is|letters?|characters?|and|or|,) "$|-"$/.test(clause.slice(0, at))
+    )
       continue;
     if (previous && at < previous.end) continue;
     const { base, subscript } = splitName(written);
@@ -73,7 +76,7 @@ export function mentionsIn(clause: string, known: ReadonlySet<string>, awaited: 
     )
       continue;
 
-    const indexed = /^[ijk](?:,?[ijk])?$/.test(subscript ?? "");
+    const indexed = /^(?:[ijk](?:,?[ijk])?|[a-z],[a-z])$/.test(subscript ?? "");
     const name = written.replace(/[{}]/g, "");
     const taken = known.has(name) || (known.has(base) && (indexed || series !== null || subscript === undefined));
     if (taken || (/^[ij]$/.test(name) && !noun && !joined)) continue;

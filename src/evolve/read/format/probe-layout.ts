@@ -1,12 +1,13 @@
 /** Tries a layout on a reference. A program that wants more input than a layout gives it shows that the layout is wrong. */
 
 import { referencesIn } from "../../../spec/expression.js";
-import { type Values, wordsIn } from "../../../spec/model.js";
+import { type Format, type Values, wordsIn } from "../../../spec/model.js";
 import { writeStdin } from "../../../spec/wire/write-stdin.js";
-import type { InferredFormat } from "./infer-format.js";
 
 /** What a reference prints for each input; nothing where it fails. */
 export type Ask = (inputs: string[]) => Promise<(string | undefined)[]>;
+
+type Sampled = Format & { samples: Values[] };
 
 const MAX_SAMPLES = 2;
 const MAX_COUNTS = 4;
@@ -14,14 +15,14 @@ const MAX_COUNTS = 4;
 const CRASH = 1;
 
 /** The numbers outside all loops that count a loop's turns. */
-function countsOf({ layout, variables }: InferredFormat): string[] {
+function countsOf({ layout, variables }: Sampled): string[] {
   const loops = wordsIn(layout).flatMap((found) => found.loops);
   const names = loops.flatMap(({ count }) => referencesIn(count).map(({ name }) => name));
   return [...new Set(names)].filter((name) => !variables.get(name)?.loops.length && !variables.get(name)?.hidden);
 }
 
 /** The samples with one count lowered, and so with the last turn of its loops left out. */
-function shortened(format: InferredFormat): string[] {
+function shortened(format: Sampled): string[] {
   const lower = (values: Values, name: string): string[] => {
     const count = values.get(name);
     return typeof count === "bigint" && count > 1n ? [writeStdin(format, new Map(values).set(name, count - 1n))] : [];
@@ -34,7 +35,7 @@ function shortened(format: InferredFormat): string[] {
  * How much the reference's runs on shortened samples count against a layout. Where it reads past the end, what it prints
  * depends on what follows, and that rules the layout out. A crash counts a little, since a lower count may break a bound.
  */
-async function objection(format: InferredFormat, inputs: readonly string[], ask: Ask): Promise<number> {
+async function objection(format: Sampled, inputs: readonly string[], ask: Ask): Promise<number> {
   const whole = `${inputs[0]?.trimEnd()}\n`;
   const lines = whole.trimEnd().split("\n");
   const tails = [
@@ -52,12 +53,12 @@ async function objection(format: InferredFormat, inputs: readonly string[], ask:
 }
 
 /** The best of the layouts once the reference has been heard. They come with the highest score first. */
-export async function bestRead(
-  ranked: { format: InferredFormat; score: number }[],
+export async function bestRead<Layout extends Sampled>(
+  ranked: { format: Layout; score: number }[],
   inputs: readonly string[],
   ask: Ask,
-): Promise<InferredFormat | undefined> {
-  let best: { format?: InferredFormat; score: number } = { score: -Infinity };
+): Promise<Layout | undefined> {
+  let best: { format?: Layout; score: number } = { score: -Infinity };
   for (const { format, score } of ranked) {
     if (score <= best.score) break;
     const left = score - (await objection(format, inputs, ask));

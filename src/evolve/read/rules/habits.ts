@@ -1,60 +1,31 @@
 /** What contests' judges often keep to without saying so. It is kept while the given inputs keep it too. */
-import type { Claim, Unread } from "../../../domain/spec.js";
+import type { Claim } from "../../../domain/spec.js";
 import { comparison, holds } from "../../../spec/comparisons.js";
-import { constant, plus, referencesIn, sameExpression, variable } from "../../../spec/expression.js";
-import { isColumn, namesIn, propertiesOf, type Rule, rangeName, rulesOf, wordsIn } from "../../../spec/model.js";
+import { constant, variable } from "../../../spec/expression.js";
+import { isColumn, namesIn, type Rule, rangeName, rulesOf, wordsIn } from "../../../spec/model.js";
 import { PROPERTIES } from "../../../spec/properties/index.js";
 import { isBounded, seenRange, statedRanges } from "../../../spec/ranges.js";
-import { safeName, showRule } from "../../../spec/show-rule.js";
+import { showRule } from "../../../spec/show-rule.js";
 import type { InferredFormat } from "../format/infer-format.js";
 import type { Evidence, Shared } from "../shared/shared.js";
 import type { Statement } from "../statement/sections.js";
-import { ceilingOf, edgeList } from "./edge-list.js";
 import { isNumber, isText } from "./phrase.js";
 import { ofLists, ofWhole } from "./property-rules.js";
+import { tableHabits } from "./table-habits.js";
 
 /** More than a lone reference can outweigh, and less than several solutions that agree can. */
 const DOUBT = 0.5;
 const MAX_SYMBOLS = 8;
-const MAY_REPEAT =
-  /\b(?:may|can|might|possibl[ey])\b[^.]*\b(?:multiple|several|more than one|same|itself|loops?|parallel)\b/i;
-const MAY_BE_APART =
-  /\b(?:impossible|not possible|unreachable|cannot (?:be )?reach|no (?:such )?(?:path|way|route)|components?|not (?:necessarily |be )?connected)|-1\b/i;
-
-function graphHabits(format: InferredFormat, rules: readonly Rule[], { sentences }: Statement): Rule[] {
-  const edges = edgeList(format, rules);
-  if (!edges?.numbered) return [];
-  const told = sentences.map(({ text }) => text).join(" ");
-  const linked = /\b(?:road|edge|graph|network|connect|link|bridge|street|tunnel|corridor|friend|cable|pipe)/i.test(
-    told,
-  );
-  const sparse = edges.count.kind === "apply" && edges.oneShort;
-  const traits = [
-    ...(MAY_REPEAT.test(told) || !linked ? [] : ["no_loops", "no_repeats"]),
-    ...(MAY_BE_APART.test(told.replace(/\w ?- ?1\b/g, "")) ||
-    !/\b(?:travel|reach|route|path|walk|drive)/.test(told) ||
-    !linked
-      ? []
-      : ["connected"]),
-    ...(sparse ? ["tree"] : []),
-  ];
-  return traits.map((trait) => ofLists(format, "graph", edges.ends, edges.vertices, edges.first, trait));
-}
-
 function listHabits(format: InferredFormat, rules: readonly Rule[]): Rule[] {
   const ranges = statedRanges(format, rules);
-  const permuted = propertiesOf(rules, "permutation").flatMap(({ names }) => names);
   return [...format.variables.values()].filter(isColumn).flatMap((one) => {
     const { count, body } = one.loops.at(-1) ?? {};
-    if (!isNumber(one) || !count || body?.length !== 1 || permuted.includes(one.name)) return [];
+    if (!isNumber(one) || !count || body?.length !== 1) return [];
     // Where nothing says that zero is allowed, a list is not padded with it.
     const padding = isBounded(ranges.get(one.name)?.[0])
       ? []
       : [comparison({ ...variable(one.name), at: -1 }, "≠", constant(0))];
-    const top = ceilingOf(format, rules, one.name);
-    const first = [0, 1].find((start) => top && sameExpression(top, plus(count, start - 1)));
-    const itself = first === undefined ? [] : [comparison(variable(one.name), "≠", plus({ kind: "position" }, first))];
-    return [...padding, ...itself].map((kept) => holds(kept));
+    return padding.map((kept) => holds(kept));
   });
 }
 
@@ -89,7 +60,7 @@ function textHabits(format: InferredFormat): Rule[] {
 }
 
 /** A contest bounds every value. So where some bounds were read, one that is missing was missed, and may be tight. */
-function missedBounds(format: InferredFormat, rules: readonly Rule[]): Rule[] {
+function missedBounds(format: InferredFormat, rules: readonly Rule[], isKept: (rule: Rule) => boolean): Rule[] {
   const ranges = statedRanges(format, rules);
   const confined = rulesOf(rules, "property").flatMap(({ property, names }) =>
     PROPERTIES[property]?.confines ? names : [],
@@ -98,7 +69,16 @@ function missedBounds(format: InferredFormat, rules: readonly Rule[]): Rule[] {
     (one) => !one.options && !one.places && !confined.includes(one.name) && !isBounded(ranges.get(rangeName(one))?.[1]),
   );
   if (![...ranges.values()].some(([, high]) => isBounded(high))) return [];
-  return open.map((one) => holds(comparison(variable(rangeName(one)), "≤", constant(seenRange(one)[1]))));
+  const sizes = [...format.variables.values()].filter((one) => isNumber(one) && !isColumn(one) && !open.includes(one));
+  return open.flatMap((one) => {
+    const value = variable(rangeName(one));
+    // It may number things that another value counts.
+    const counted = (isNumber(one) && !one.hidden ? sizes : []).flatMap(({ name }) => {
+      const signs = one.seen.includes(0n) ? (["<", "≤"] as const) : (["≤"] as const);
+      return signs.map((sign) => holds(comparison(value, sign, variable(name)))).find(isKept) ?? [];
+    });
+    return [...counted, holds(comparison(value, "≤", constant(seenRange(one)[1])))];
+  });
 }
 
 /**
@@ -120,29 +100,15 @@ export function habitClaims(
   statement: Statement,
   isKept: (rule: Rule) => boolean,
 ): Claim[] {
+  const missed = missedBounds(format, rules, isKept);
+  const told = statement.sentences.map(({ text }) => text).join(" ");
   return [
-    ...graphHabits(format, rules, statement),
+    ...missed,
+    ...tableHabits(format, [...rules, ...missed], told),
     ...listHabits(format, rules),
     ...nameHabits(format),
     ...textHabits(format),
-    ...missedBounds(format, rules),
   ]
     .filter(isKept)
     .map((rule) => ({ rule: showRule(format, rule), by: "examples", doubt: DOUBT }));
-}
-
-/**
- * A row that lists other rows by their numbers is a graph in a form that has no properties. It is seldom free: a row may
- * not list itself, or must be listed in return.
- */
-export function unreadAdjacency(format: InferredFormat, rules: readonly Rule[]): Unread[] {
-  return [...format.variables.values()].flatMap(({ name, loops }) => {
-    const [rows, own] = loops.filter(({ cases }) => !cases);
-    const top = ceilingOf(format, rules, name);
-    const ragged =
-      own && referencesIn(own.count).some((count) => format.variables.get(count.name)?.loops.includes(rows ?? own));
-    const refers = rows && top && [0, 1].some((offset) => sameExpression(plus(top, offset), rows.count));
-    const quote = format.declarations.find(({ names }) => names.includes(name))?.sentence.text;
-    return ragged && refers && quote ? [{ quote, keeps: [safeName(name)] }] : [];
-  });
 }

@@ -3,25 +3,20 @@
  * it means, so every reading of its kind that the given inputs keep becomes a rule. Too strict a rule only loses tests.
  */
 import { comparison, holds } from "../../../spec/comparisons.js";
-import { constant, evaluate, type Interval, type Reference, variable } from "../../../spec/expression.js";
+import { constant, evaluate, type Interval, type Reference, referencesIn, variable } from "../../../spec/expression.js";
 import { isColumn, type Loop, type Rule, type Variable } from "../../../spec/model.js";
-import { statedRanges } from "../../../spec/ranges.js";
+import { isBounded, statedRanges } from "../../../spec/ranges.js";
 import { edgeList } from "./edge-list.js";
 import { graph } from "./graph-wordings.js";
-import { isNumber, isText, type Phrase, type Wording } from "./phrase.js";
+import { allOf, clause, isNumber, isText, limit, OPERAND, operandOf, type Phrase, type Wording } from "./phrase.js";
 import { ofLists, ofWhole } from "./property-rules.js";
+import { CORNER, fixedCorners, notItself } from "./table-habits.js";
 
 /** A promise about one of these is about something that is worked out from the input, which no hedge covers. */
 export const DERIVED =
   /\b(?:answers?|solutions?|outputs?|results?|optimal|best|shortest|longest|winner|ways?|paths?|sums?|total|products?|differences?|distances?|ratios?|averages?|angles?|slopes?|areas?|end ?points|prefix|suffix|substring|anagram|cycles?|valid|possible|three|intersect\w*|overlap\w*|adjacent|neighbou?r\w*|consecutive|number of)\b/i;
 const PLACE = /\b(?:position|point|coordinate|location|place|spot|cell|square|coincide)/i;
 const MAX_SYMBOLS = 8;
-
-/** A pattern for the whole clause around a cue. */
-function clause(cue: string): RegExp {
-  const inside = "(?:(?! and | but )[^,;()])*";
-  return new RegExp(String.raw`(?<=^|[,;()]| and | but )${inside}?\b(?:${cue})\b${inside}`, "gi");
-}
 
 function tablesOf({ format }: Phrase): [Loop, Variable[]][] {
   const columns = [...format.variables.values()].filter((one) => isColumn(one) && !one.hidden);
@@ -107,6 +102,20 @@ function neighboursDiffer(phrase: Phrase): Rule[] {
     .filter(phrase.isKept);
 }
 
+/** "The first is 0" and "the last is the end of the road": what the given lists have at their ends. */
+function fixedEnds({ format, match, isKept }: Phrase): Rule[] {
+  const all = [...format.variables.values()].filter(isNumber);
+  const scalars = all.filter((one) => !isColumn(one)).map(({ name }) => variable(name));
+  const named = (match[0].match(/\b\d+\b/g) ?? []).map((digits) => constant(BigInt(digits)));
+  const at = /\bfirst\b/.test(match[0]) ? 0 : -1;
+  return all
+    .filter(isColumn)
+    .flatMap(({ name }) =>
+      [...named, ...scalars].map((value) => holds(comparison({ ...variable(name), at }, "=", value))),
+    )
+    .filter(isKept);
+}
+
 /** The two ends of a row differ: its halves, as `x_1 y_1` and `x_2 y_2`. */
 function endsDiffer(phrase: Phrase): Rule[] {
   return tablesOf(phrase)
@@ -135,6 +144,31 @@ function hedge(cue: string, readings: (phrase: Phrase) => Rule[], { idle = false
   };
 }
 
+/** "The towns are numbered from 1 to n" bounds each integer that has no bound yet, and is given within that range. */
+const NUMBERING: Wording = {
+  pattern: new RegExp(
+    String.raw`\b(?:numbered|labell?ed|indexed|identified)\b[a-z ]* ([01])(?: to | through | and |,(?: \d,)* \.\.\.,? )${OPERAND}`,
+    "g",
+  ),
+  inAsides: true,
+  read(phrase) {
+    const { format, match, earlier, isKept } = phrase;
+    const ranges = statedRanges(format, earlier);
+    const last = operandOf(phrase, match[2]);
+    const open = [...format.variables.values()].filter(
+      (one) => isNumber(one) && !one.places && !isBounded(ranges.get(one.name)?.[1]),
+    );
+    return open.flatMap(({ name }) => {
+      if (!last || referencesIn(last).some((count) => count.name === name)) return [];
+      const rules = allOf([
+        limit(phrase, variable(name), "≥", constant(Number(match[1]))),
+        limit(phrase, variable(name), "≤", last),
+      ]);
+      return rules?.every(isKept) ? rules : [];
+    });
+  },
+};
+
 const SAME = "(?:same|equal|identical|coincide|twice|more than (?:once|one))";
 const NO_TWO = `(?:no|never|not) [^,;()]*${SAME}`;
 
@@ -142,6 +176,7 @@ const DIFFER = `(?:${NO_TWO}|different|distinct|differ)`;
 const NEXT = "(?:consecutive|adjacent|neighbou?ring|successive)";
 
 export const HEDGES: Wording[] = [
+  NUMBERING,
   hedge(`(?=[^,;()]*${DIFFER})[^,;()]*${NEXT}`, neighboursDiffer, { own: new RegExp(NEXT) }),
   hedge(`(?:two|its) end ?points [^,;()]*${DIFFER}|(?:positive|non-?zero) length`, endsDiffer, { own: /end ?points/ }),
   hedge(
@@ -159,10 +194,19 @@ export const HEDGES: Wording[] = [
     ofAll((phrase) => symbolCounts(phrase, 1, 1)),
   ),
   hedge("at least one|not (?:all|every)", ofAll(notDegenerate)),
+  hedge(
+    "the (?:first|last)(?! (?:\\w+ )?(?:lines?|integer|number|part|contains)\\b) [\\w ]*(?:is|will be)",
+    ofAll(fixedEnds),
+  ),
+  hedge(`(?:no|nobody|never|not) [^,;()]*(?:(?:it|him|her)self|themsel(?:f|ves)|own)`, ({ format, earlier, isKept }) =>
+    notItself(format, earlier).filter(isKept),
+  ),
+  hedge(CORNER, ({ format, isKept }) => fixedCorners(format).filter(isKept)),
 ];
 
 /** A story has these words in many senses, so only the plainest counts there. */
 export const STORY_HEDGES: Wording[] = [
+  NUMBERING,
   hedge(
     `no two [^,;()]*${SAME}|(?:distinct|different|unique) (?:height|position|point|location|weight|name|value|integer|size)s?|(?:all|pairwise) (?:distinct|different)`,
     noRepeats,

@@ -51,3 +51,9 @@ export function allOf(parts: (Rule[] | undefined)[]): Rule[] | undefined {
 export function limit(phrase: Phrase, left: Expression, sign: Sign, right: Expression | undefined): Rule[] | undefined {
   return right && comparisonRules(phrase.format, comparison(left, sign, right));
 }
+
+/** A pattern for the whole clause around a cue. */
+export function clause(cue: string): RegExp {
+  const inside = "(?:(?! and | but )[^,;()])*";
+  return new RegExp(String.raw`(?<=^|[,;()]| and | but )${inside}?\b(?:${cue})\b${inside}`, "gi");
+}

@@ -10,17 +10,18 @@ import type { Shared } from "../shared/shared.js";
 import { NAME, parseExpression } from "../statement/math.js";
 import { PROMISE, type Sentence, type Statement } from "../statement/sections.js";
 import { COLLECTION_WORDINGS, LIST_WORDINGS, TUPLE_WORDINGS } from "./collection-wordings.js";
-import { isPromise, onlyAllows } from "./explanations.js";
+import { ALLOWANCE, isPromise } from "./explanations.js";
 import { formatRules } from "./format-rules.js";
 import { GEOMETRY_WORDINGS } from "./geometry-wordings.js";
 import { GRAPH_WORDINGS } from "./graph-wordings.js";
-import { habitClaims, unreadAdjacency } from "./habits.js";
+import { habitClaims } from "./habits.js";
 import { HEDGES, STORY_HEDGES } from "./hedges.js";
 import { NUMBER_WORDINGS } from "./number-wordings.js";
 import type { Wording } from "./phrase.js";
 import { blank, type Progress } from "./progress.js";
 import { readFormulas } from "./read-formulas.js";
 import { variablesNamed } from "./resolve-names.js";
+import { unreadAdjacency } from "./table-habits.js";
 import { ALPHABET_WORDING, alphabetRule, CHOICE_WORDINGS, TEXT_WORDINGS, vocabularyRules } from "./text-wordings.js";
 import { unreadInStory, unreadOf, withoutAsides } from "./unread.js";
 
@@ -44,7 +45,7 @@ const PERMISSIONS: Wording[] = [
   String.raw`\b(?:may|can|might) (?:also )?(?:contain|have|start|begin|coincide|appear|occur|repeat|be (?:equal|the same|negative|zero|empty|multiple|several|more))\b[^,.;)]*`,
   String.raw`\bseparated\b[\w ]*spaces?|\bexactly (?=one (?:line|integer|space|string|number)|\w+ (?:lines|integers|numbers))`,
   String.raw`\b(?:is|are)(?: all| an?)? (?:integers?|integral|real numbers?)(?=\.?\s*$)|\bin the same (?:format|way|manner)`,
-  String.raw`(?:(?:at most|exactly|no more than) )?\w+ (?:digits? after the (?:decimal )?point|decimal places?)`,
+  String.raw`(?:(?:at most|exactly|no more than) )?\w+ (?:digits? after the (?:decimal )?point|decimal places?|decimals\b)`,
 ].map((source) => ({ pattern: new RegExp(source, "gi"), read: () => [], inAsides: true }));
 /** In the story, these words open the question, or a definition. */
 const NOT_A_FACT = /\b(?:if|whether|determine|find|return|so that|such that|called)\b/i;
@@ -135,25 +136,14 @@ export function readRules(format: InferredFormat, statement: Statement, examples
   const limits = statement.sentences.map(answerLimitOf);
   const all = statement.sentences
     .filter(({ text }, at) => limits[at] === undefined && (!HARMLESS.test(text) || HAS_RANGE.test(text)))
-    .filter(
-      ({ text, section }) =>
-        !(
-          format.stdin &&
-          section === "input" &&
-          onlyAllows(text) &&
-          !format.declarations.some((one) => one.sentence.text === text)
-        ),
-    )
     .map((sentence) => begin(sentence, format.stdin));
   const told = all.filter(
     ({ sentence, binding }) => binding || (sentence.section === "input" && /[a-z]{3} |[≤<]/.test(sentence.text)),
   );
   const story = all.filter(({ sentence, binding }) => !binding && sentence.section === "legend");
   const breaking = (rule: Rule): number | undefined => examples.breaking(showRule(format, rule));
-  const given = formatRules(format, statement.sentences.map(({ text }) => text).join(" ")).filter(
-    (rule) => breaking(rule) === 0,
-  );
   const isKept = (rule: Rule): boolean => breaking(rule) === 0;
+  const given = formatRules(format, statement.sentences.map(({ text }) => text).join(" ")).filter(isKept);
   const soFar = (): Rule[] => [...given, ...all.flatMap((progress) => progress.rules)];
   const bounded = new Set<string>();
 
@@ -187,16 +177,12 @@ export function readRules(format: InferredFormat, statement: Statement, examples
   // A list of constraints is complete, so the story's formulas are needed only where there is none.
   for (const progress of statement.lines.constraints.length || !format.stdin ? told : [...told, ...story])
     readFormulas(format, progress);
-  for (const [name, [, high]] of statedRanges(
-    format,
-    soFar().filter((rule) => breaking(rule) === 0),
-  ))
-    if (isBounded(high)) bounded.add(name);
+  for (const [name, [, high]] of statedRanges(format, soFar().filter(isKept))) if (isBounded(high)) bounded.add(name);
   for (const progress of told) {
     readWordings(progress, [ALPHABET_WORDING], false);
     readWordings(progress, [
       ...PERMISSIONS,
-      ...(format.stdin ? GEOMETRY_WORDINGS : []),
+      ...(format.stdin ? [ALLOWANCE, ...GEOMETRY_WORDINGS] : []),
       ...LIST_WORDINGS,
       ...GRAPH_WORDINGS,
       ...TEXT_WORDINGS,

@@ -84,7 +84,8 @@ function alphabet(phrase: Phrase): Rule[] | undefined {
 }
 
 function oneOf(phrase: Phrase): Rule[] | undefined {
-  const values = itemsOf(phrase.match[1] as string);
+  // The list ends with the item after its "or", whatever comma follows.
+  const values = itemsOf((phrase.match[1] as string).replace(/(?<= or \S+), (?!or\b).*/, ""));
   const subjects = subjectsOf(phrase, () => true);
   return allOf(
     subjects.map((one): Rule[] | undefined => {
@@ -206,7 +207,7 @@ export const CHOICE_WORDINGS: Wording[] = [
   },
   {
     pattern: new RegExp(
-      String.raw`(?:\b(?:is|are|be|equals?|only)(?: equal to| either| always| only)*(?: one(?: of)?(?: the)?(?: following)?(?: \w+s\b)?)?:? |[=∈] \{? ?)(${LIST}) ?\}?`,
+      String.raw`(?:\b(?:is|are|be|equals?|only|each|either)(?: equal to| either| always| only)*(?: one(?: of)?(?: the)?(?: following)?(?: \w+s\b)?)?:? |[=∈] \{? ?)(${LIST}) ?\}?`,
       "g",
     ),
     read: oneOf,

@@ -6,7 +6,7 @@ import type { InferredFormat } from "../format/infer-format.js";
 import { withoutBrackets } from "../format/mentions.js";
 import { NAME } from "../statement/math.js";
 import { edgeList } from "./edge-list.js";
-import { withoutExplanations } from "./explanations.js";
+import { statesFact, withoutExplanations } from "./explanations.js";
 import { DERIVED } from "./hedges.js";
 import { blank, type Progress } from "./progress.js";
 import { isName, variablesNamed } from "./resolve-names.js";
@@ -147,6 +147,8 @@ export function unreadOf(format: InferredFormat, progress: Progress, read: reado
   if (binding || !stray.length) return undefined;
   const declares =
     format.declarations.some((one) => one.sentence === sentence) || /\bline|\bfollow|\bcases?\b/i.test(open);
+  if (format.stdin && !declares && !rules.length && statesFact(open))
+    return { quote: sentence.text, keeps: keptBy(format, sentence.text, read) };
   const narrows = format.stdin ? !declares && !rules.length && LIMITING.test(open) : QUALIFIER.test(open);
   return narrows ? { quote: sentence.text, keeps: [] } : undefined;
 }
