@@ -104,7 +104,7 @@ export function habitClaims(
   const told = statement.sentences.map(({ text }) => text).join(" ");
   return [
     ...missed,
-    ...tableHabits(format, [...rules, ...missed], told),
+    ...tableHabits(format, rules, missed, told),
     ...listHabits(format, rules),
     ...nameHabits(format),
     ...textHabits(format),

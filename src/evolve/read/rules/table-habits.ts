@@ -88,11 +88,12 @@ function parentHabits(format: InferredFormat): Rule[] {
     );
 }
 
-export function tableHabits(format: InferredFormat, rules: readonly Rule[], told: string): Rule[] {
+/** `guessed` are bounds that only the given inputs show. */
+export function tableHabits(format: InferredFormat, rules: readonly Rule[], guessed: Rule[], told: string): Rule[] {
   const paired = edgeList(format, rules)?.numbered && (!LINKS.test(told) || MAY_REPEAT.test(told));
   const cornered = new RegExp(String.raw`\b(?:${CORNER})\b|\((?:1, ?1|0, ?0)\)`).test(told);
   return [
-    ...graphHabits(format, rules, told),
+    ...graphHabits(format, [...rules, ...guessed], told),
     ...(paired ? [] : notItself(format, rules)),
     ...squaresOf(format).map(({ name }) => ofWhole(format, "symmetric", [name])),
     ...(cornered

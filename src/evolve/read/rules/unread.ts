@@ -93,13 +93,16 @@ function strayWords(format: InferredFormat, { rest, rules, sentence, hinted }: P
   );
 }
 
-/** In a clause that gave a rule, further words as a rule only name what it is about: "the road network is connected". */
+/** In a clause that gave a rule, the words before it only name what it is about: "the road network is connected". */
 function eachClauseRead(format: InferredFormat, progress: Progress, open: string): boolean {
   const { text } = progress.sentence;
   return [...text.matchAll(/.+?(?:[,;]| and | but |$)/g)].every(({ index, 0: clause }) => {
     const left = open.slice(index, index + clause.length);
-    const read = left !== clause && progress.rules.length > 0 && !DERIVED.test(left) && !/\b(?:no|not|or)\b/.test(left);
-    return read || !strayWords(format, { ...progress, rest: left, rules: [] }).length;
+    const strayIn = (rest: string): number => strayWords(format, { ...progress, rest, rules: [] }).length;
+    const read =
+      left !== clause && progress.rules.length > 0 && !DERIVED.test(left) && !/\b(?:no|not|or|such)\b/.test(left);
+    // One word after what was read may be a unit.
+    return read ? strayIn(left.replace(/^.* {3}/, "")) < 2 : !strayIn(left);
   });
 }
 
