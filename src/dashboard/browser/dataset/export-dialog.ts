@@ -32,13 +32,15 @@ function reasons(dataset: string, lists: Record<string, string[]>): Child {
       ids.map((id) => [h("a", { href: link(problemPath(dataset, id)) }, id), " "]),
     );
   const lines = Object.entries(lists).map(([reason, ids]) =>
-    disclosure(`${count(ids.length, "problem")}: ${inDialogWords(reason)}`, () => paged("Problems", ids, links)),
+    disclosure(h("span.grow", `${count(ids.length, "problem")}: ${inDialogWords(reason)}`), () =>
+      paged("Problems", ids, links),
+    ),
   );
   return lines.length > 0 && lines;
 }
 
 function inDialogWords(text: string): string {
-  return text.replaceAll("--flagged keep writes it", "set Flagged problems to keep to write it");
+  return text.replaceAll("--flagged keep writes it", "to write it, choose “keep” under Flagged problems");
 }
 
 async function download(dataset: string, options: Values): Promise<Child> {

@@ -6,7 +6,7 @@ import { build, redraw } from "../dom.js";
 import { button, field } from "../forms.js";
 import { tabLink } from "../tabs.js";
 
-const EXAMPLES = ["1 <= k <= len(nums)", "distinct(nums)", "a[i - 1] <= a[i]", "sum(a[i]) <= 10**5", "n % 2 == 0"];
+const EXAMPLES = ["1 <= k <= len(nums)", "distinct(nums)", "a[i-1] <= a[i]", "sum(a[i]) <= 10^5", "n % 2 == 0"];
 
 export interface SpecEditor {
   controls: Child;
