@@ -1,10 +1,10 @@
 import { open, writeFile } from "node:fs/promises";
 import { checkShape } from "../domain/check-shape.js";
 import { messageOf, NearmissError } from "../domain/errors.js";
-import { type BatchReply, batchReplySchema } from "../model/batch.js";
+import { type BatchReply, batchReplySchema, readBatchReply } from "../model/batch.js";
 import type { Client } from "./client.js";
 import { jobItems } from "./follow-job.js";
-import { count, note } from "./terminal.js";
+import { count, note, safeLine } from "./terminal.js";
 
 const REPLIES_A_REQUEST = 100;
 
@@ -23,16 +23,22 @@ async function* readReplies(file: string): AsyncGenerator<BatchReply> {
 
 /** Stores the replies of a batch's output file, where jobs will find them. */
 export async function sendReplies(client: Client, file: string): Promise<void> {
-  const total = { stored: 0, failed: 0 };
   const waiting: BatchReply[] = [];
-  async function send(): Promise<void> {
-    const { stored, failed } = await client.post<typeof total>("/model-replies", { replies: waiting.splice(0) });
-    total.stored += stored;
-    total.failed += failed;
+  const send = (): Promise<unknown> => client.post("/model-replies", { replies: waiting.splice(0) });
+  let [answered, failed, firstError] = [0, 0, ""];
+  for await (const line of readReplies(file)) {
+    if (!readBatchReply(line)) {
+      failed++;
+      firstError ||= JSON.stringify(line.error ?? line.response);
+      continue;
+    }
+    answered++;
+    if (waiting.push(line) === REPLIES_A_REQUEST) await send();
   }
-  for await (const reply of readReplies(file)) if (waiting.push(reply) === REPLIES_A_REQUEST) await send();
   await send();
-  note(`${file}: ${count(total.stored, "answered request")} read, and ${total.failed} that failed`);
+  note(`${file}: ${count(answered, "request")} answered`);
+  if (failed)
+    note(`warning: ${count(failed, "request")} failed, and will be asked again: ${safeLine(firstError, 300)}`);
 }
 
 /** Writes the prompts that a job's problems wait for, each once. With none left, the file is empty. */

@@ -7,6 +7,7 @@ import { requestBody } from "./request.js";
 export const batchReplySchema = z.object({
   custom_id: z.string().regex(/^[0-9a-f]{64}$/, "is not the id of a prompt that nearmiss wrote"),
   response: z.object({ status_code: z.int().optional(), body: z.unknown().optional() }).nullable(),
+  error: z.unknown().optional(),
 });
 export type BatchReply = z.infer<typeof batchReplySchema>;
 

@@ -61,10 +61,12 @@ export function hasStatement(problem: Problem): boolean {
 
 function showProblem(problem: Problem): string {
   const { statement = "", prompt = "", entry_point } = problem;
+  // Many statements already end with the starter code.
+  const showsPrompt = prompt.trim() && (statement.trim() === prompt.trim() || !statement.includes(prompt.trim()));
   return [
     "## Problem",
     statement.trim() !== prompt.trim() && shortened(statement.trim(), MAX_STATEMENT),
-    prompt.trim() && fenced(shortened(prompt.trim(), MAX_STATEMENT), problem.language ?? "python"),
+    showsPrompt && fenced(shortened(prompt.trim(), MAX_STATEMENT), problem.language ?? "python"),
     isStdio(problem)
       ? "A solution reads standard input and writes standard output."
       : `A solution defines ${entry_point ? `\`${entry_point}\`` : "what the examples use"}, and the tests call it.`,

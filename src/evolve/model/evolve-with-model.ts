@@ -32,14 +32,33 @@ function lacksVoters(search: Search): boolean {
   return hasFlag(search, "no_reference") || (voting && !isBlocked(search) && references.length < ENOUGH_VOTERS);
 }
 
-const isHalfRead = (search: Search): boolean => hasFlag(search, "unread_guarantee");
-
-async function adoptSpec(search: Search, model: Consultation): Promise<void> {
-  amendSetup(search, (await writeSpec(search, model)) ?? {});
+/** Where a reference gives another answer than a test or another reference, both may be right. */
+function isHalfRead({ log }: Search): boolean {
+  return log.flags.some(
+    ({ kind, message }) =>
+      kind === "unread_guarantee" ||
+      (["reference_fails", "reference_set_aside"].includes(kind) && message.includes("wrong_answer")),
+  );
 }
 
-/** The search's problem with what was written for it, and with the tests of earlier runs that the search set aside. */
-const amended = ({ setup }: Search, { tests }: Problem): Problem => ({ ...setup.problem, tests });
+/** The draft's problem with what the model makes of its statement: a spec, and a checker where it needs one. */
+async function readProblem(draft: Search, model: Consultation, withSpec: boolean): Promise<Problem> {
+  const trial = { ...draft };
+  const isKnown = lacksChecker(draft);
+  const [reading, early] = await inOneBatch(
+    async () => {
+      const written = withSpec ? await writeSpec(draft, model) : undefined;
+      if (written) trial.setup = written.setup;
+      return written;
+    },
+    async () => (isKnown ? writeChecker(trial, model) : undefined),
+  );
+  const isNews = !isKnown && reading?.severalAnswers && !draft.setup.problem.checker;
+  const checker = isNews ? await writeChecker(trial, model) : early;
+  if (checker) return { ...trial.setup.problem, checker };
+  // The search does not know that answers may tie, so the tests that the spec opens up would be unfair.
+  return (isNews ? draft : trial).setup.problem;
+}
 
 /** A written fault is stored as wrong only once a test has shown it to be. */
 function writtenSolutions(problem: Problem, search: Search, { report }: EvolveResult): Solution[] {
@@ -79,14 +98,14 @@ async function harden(problem: Problem, first: Search, run: Run): Promise<Evolve
   // A checker must be tried on more legal inputs than the given ones. Sampled solutions share their blind spots, so
   // their agreement does not show that an input is legal.
   const asksAtOnce = method.readsStatement && (isHalfRead(draft) || needsChecker || sampled.length > 0);
-  const [, checker, opinion] = await inOneBatch(
-    async () => (asksAtOnce ? adoptSpec(draft, model) : undefined),
-    async () => (needsChecker ? writeChecker(draft, model) : undefined),
+  const [read, opinion] = await inOneBatch(
+    () => readProblem(draft, model, asksAtOnce),
     async () => (method.readsStatement && !needsChecker ? askSecondOpinion(draft, model) : undefined),
   );
 
   async function search(version: Problem): Promise<EvolveResult> {
-    const opened = await open(version, method.mutants);
+    // The draft has set aside the tests of earlier runs.
+    const opened = await open({ ...version, tests: problem.tests }, method.mutants);
     amendSetup(opened, { opinion });
     const notes = isBlocked(opened) ? [] : await method.run(opened, model, samples);
     const result = await finishSearch(opened);
@@ -94,11 +113,11 @@ async function harden(problem: Problem, first: Search, run: Run): Promise<Evolve
     return withWritten(problem, opened, result, notes);
   }
 
-  const result = await search({ ...amended(draft, problem), ...(checker && { checker }) });
+  const result = await search(read);
   const gainedNothing = result.report.flags.some(({ kind }) => kind === "no_new_tests");
   if (!gainedNothing || asksAtOnce || !method.readsStatement) return result;
-  const setup = await writeSpec(draft, model);
-  return setup ? search({ ...setup.problem, tests: problem.tests }) : result;
+  const reread = await readProblem(draft, model, true);
+  return reread === read ? result : search(reread);
 }
 
 /** Hardens one problem with a model's help. Given the same replies, it gives the same result. */

@@ -4,7 +4,7 @@ import type { EvolveResult } from "../finish-search.js";
 import { addSolutions } from "../pool.js";
 import { runRounds } from "../rounds.js";
 import { type PoolSolution, raiseFlag, type Search } from "../search.js";
-import type { Consultation } from "./consultation.js";
+import { type Consultation, inOneBatch } from "./consultation.js";
 import { directTests, likelyFaults } from "./directed-tests.js";
 import { playMatrixRounds } from "./matrix-rounds.js";
 import { sampleSolutions, writeFaults } from "./write-solutions.js";
@@ -39,8 +39,10 @@ async function freeSearchFirst(search: Search, model: Consultation): Promise<str
 }
 
 async function robustTests(search: Search, model: Consultation): Promise<string[]> {
-  await writeFaults(search, model);
-  const note = await writeValidator(search, model);
+  const [, note] = await inOneBatch(
+    () => writeFaults(search, model),
+    () => writeValidator(search, model),
+  );
   const suspects = (): PoolSolution[] => [
     ...new Set([...likelyFaults(search), ...search.pool.filter((solution) => !solution.votes)]),
   ];

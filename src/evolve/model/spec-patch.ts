@@ -15,6 +15,7 @@ const patchSchema = z.object({
   settled: z.array(z.number()).nullish(),
   validator: z.string().nullish(),
   generator: z.string().nullish(),
+  several_answers: z.boolean().nullish(),
   legal: inputSchema,
   illegal: inputSchema,
 });

@@ -89,8 +89,14 @@ async function examine(trial: Search, patch: Patch): Promise<string[]> {
   return refusals.length ? refusals : [...(await ownExamples(trial, patch)), ...(await yieldOf(trial, patch))];
 }
 
-/** The problem with the model's spec, and its input space. A spec that the problem already has is never rewritten. */
-export async function writeSpec(search: Search, model: Consultation): Promise<Setup | undefined> {
+export interface Reading {
+  /** It holds the problem with the model's spec, and its input space. */
+  setup: Setup;
+  severalAnswers: boolean;
+}
+
+/** A spec that the problem already has is never rewritten. */
+export async function writeSpec(search: Search, model: Consultation): Promise<Reading | undefined> {
   const { problem, references, settings } = search.setup;
   if (problem.spec || !settings.validity || !hasStatement(problem)) return undefined;
   const programs = references.map(({ program }) => program);
@@ -106,7 +112,8 @@ export async function writeSpec(search: Search, model: Consultation): Promise<Se
     async examine(reply) {
       const patch = readPatch(reply);
       const trial = await patched(search, space.spec, patch);
-      return { result: trial.setup, complaints: await examine(trial, patch) };
+      const result = { setup: trial.setup, severalAnswers: patch.several_answers === true };
+      return { result, complaints: await examine(trial, patch) };
     },
   });
 }

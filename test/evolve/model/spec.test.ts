@@ -78,6 +78,21 @@ describe("a written spec", () => {
   });
 });
 
+it("a reference that gives another right answer than a test leads to a checker", async () => {
+  const problem = {
+    id: "two-parts",
+    statement: "Print two positive integers whose sum is n.\n\nInput\nOne integer n (2 ≤ n ≤ 100).",
+    tests: [{ input: "5\n", output: "2 3\n" }],
+    solutions: [{ code: "print(1, int(input()) - 1)", label: "correct" }],
+  };
+  const checker =
+    "def check(input, output, expected):\n    a, b = map(int, output.split())\n    return min(a, b) > 0 and a + b == int(input)";
+  const script = { spec: ['{"several_answers": true, "legal": "2", "illegal": "1"}'], checker: [python(checker)] };
+  const { suite } = await evolve(problem, script, QUICK);
+  expect(suite?.checker?.written_by).toBe("loopback");
+  expect(added(suite).length).toBeGreaterThan(5);
+});
+
 describe("a second opinion", () => {
   const LARGEST = {
     id: "second-largest",
