@@ -131,6 +131,16 @@ export const jobItemSchema: z.ZodType<JobItem> = z.object({
       version: z.int(),
       flags: z.array(flagSchema),
       exposed_rollouts: z.array(z.string()),
+      open_prompts: z
+        .array(
+          z.object({
+            custom_id: z.string(),
+            method: z.literal("POST"),
+            url: z.literal("/v1/chat/completions"),
+            body: z.any(),
+          }),
+        )
+        .optional(),
     })
     .nullable(),
 });
