@@ -64,7 +64,7 @@ function excessUnanswered(answered: Assessed[], unanswered: Assessed[]): Map<str
   const counts = new Map<string, { all: number; bad: number }>();
   function count(assessed: Assessed, bad: number): void {
     // An input counts against its most doubtful trait alone.
-    const [trait = ""] = doubtfulTraits(assessed).sort((a, b) => traitDoubt(assessed, b) - traitDoubt(assessed, a));
+    const [trait = ""] = doubtfulTraits(assessed);
     const tally = counts.get(trait) ?? { all: 0, bad: 0 };
     counts.set(trait, { all: tally.all + 1, bad: tally.bad + bad });
   }
@@ -87,10 +87,14 @@ export function refusals(search: Search): Map<Candidate, string> {
   const sizes = search.candidates.filter(({ round, input }) => round === 0 && input).map(({ size }) => size);
   const usualSize = sizes.sort((a, b) => a - b)[sizes.length >> 1] ?? 0;
   const excess = excessUnanswered(found, search.unanswered);
-  const doubts = new Map(found.flatMap((one) => doubtfulTraits(one).map((trait) => [trait, traitDoubt(one, trait)])));
+  const doubts = new Map<string, number>();
+  for (const one of found) {
+    for (const trait of doubtfulTraits(one)) if (!doubts.has(trait)) doubts.set(trait, traitDoubt(one, trait));
+  }
   const traits = [...doubts].sort((a, b) => a[1] - b[1] || (a[0] < b[0] ? -1 : 1));
   const order = new Map(traits.map(([trait], at) => [trait, at]));
-  const lastTrait = (one: Candidate): number => Math.max(-1, ...doubtfulTraits(one).map((it) => order.get(it) ?? -1));
+  const lastTrait = (one: Candidate): number =>
+    doubtfulTraits(one).reduce((last, it) => Math.max(last, order.get(it) ?? -1), -1);
   const groups = groupBy(
     found.filter(({ flaw }) => !flaw),
     lastTrait,

@@ -1,4 +1,4 @@
-import type { Input, Test } from "../domain/test.js";
+import { type Input, showInput, type Test } from "../domain/test.js";
 import type { Outcome } from "../sandbox/run.js";
 import { answerClass, answerKey, isUsable, showOutcome } from "./answers.js";
 import { groupBy } from "./group-by.js";
@@ -8,6 +8,7 @@ import type { Candidate, PoolSolution, Proposal, Search, Setup, Unanswered } fro
 
 /** The share of the voters that an answer needs where there is no reference. */
 const QUORUM = 2 / 3;
+const MAX_ORDERED = 3;
 
 const isSlow = (outcome: Outcome): boolean => outcome.status === "time_limit" || outcome.status === "skipped";
 
@@ -34,11 +35,25 @@ export function coverageFeatures(solution: PoolSolution, outcome: Outcome): stri
   return outcome.coverage?.map((branch) => `${solution.id.slice(0, 4)}:${branch}`) ?? [];
 }
 
+/** How the numbers of a small input compare with each other. Slips hide where two are equal, or in one order of them. */
+function orderOf(test: Test): string[] {
+  const text = showInput(test);
+  const numbers = "script" in test || text.length > 100 ? [] : (text.match(/-?\d+(?:\.\d+)?/g) ?? []).map(Number);
+  if (numbers.length < 2 || numbers.length > MAX_ORDERED) return [];
+  return [`order: ${numbers.map((number) => numbers.filter((other) => other < number).length)}`];
+}
+
 /** Where a program answers in words, such as YES or NO, each kind of input is worth showing with each answer. */
 export function inputFeatures({ traits, features = [] }: Assessment, test: Test): string[] {
   const answer = answerClass(test);
   const worded = "output" in test && /^\s*(?:[a-z]|-1\s*$)/i.test(test.output);
-  return [`answer: ${answer}`, ...traits, ...features, ...(worded ? features.map((one) => `${one}: ${answer}`) : [])];
+  return [
+    `answer: ${answer}`,
+    ...orderOf(test),
+    ...traits,
+    ...features,
+    ...(worded ? features.map((one) => `${one}: ${answer}`) : []),
+  ];
 }
 
 /**

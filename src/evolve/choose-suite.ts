@@ -1,7 +1,7 @@
 import { createRandom, type Random } from "../domain/random.js";
 import { admit } from "./admit.js";
 import { answerClass, expectedKey } from "./answers.js";
-import { isLight, runCost, startCost } from "./budget.js";
+import { isLight, runCost, startCost, variedFirst } from "./budget.js";
 import { completeRows, confirmTests, confirmTimeouts } from "./confirm-tests.js";
 import { smallestDisputed } from "./disputes.js";
 import { doubtOf } from "./doubt.js";
@@ -9,7 +9,7 @@ import { EARLIER } from "./earlier-tests.js";
 import { hearOpinion } from "./hear-opinion.js";
 import { largeTests } from "./large-tests.js";
 import { fillRowWithin } from "./run-solution.js";
-import { type Candidate, givenTests, isReal, type PoolSolution, raiseFlag, type Search } from "./search.js";
+import { type Candidate, givenTests, isReal, type PoolSolution, raiseFlag, type Search, smallest } from "./search.js";
 import type { Column } from "./select/column.js";
 import { type Selection, selectTests } from "./select/select-tests.js";
 
@@ -61,14 +61,16 @@ async function shortlist(search: Search, selection: Selection): Promise<Candidat
   const budget = Math.max(MATRIX_BUDGET / 2, MATRIX_BUDGET - startCost(search.pool));
   const affordable = Math.min(MAX_SHORTLIST, Math.round(budget / (runCost(search.pool) + 1)));
   const length = Math.max(2 * search.setup.settings.max_tests, affordable);
-  const promising = new Set([
-    ...found.filter(({ proposer }) => proposer === EARLIER),
-    ...(selection === "random" ? [] : select(search, found, Math.ceil(length * 0.6), "cover")),
-  ]);
-  const listed = [...new Set([...promising, ...randomOf(search).shuffled(found)])].slice(
-    0,
-    Math.max(length, promising.size),
-  );
+  const earlier = found.filter(({ proposer }) => proposer === EARLIER);
+  const varied = selection === "random" ? [] : variedFirst(search, found).slice(0, 2 * length);
+  // The first of the varied ones need not hold every kill.
+  const killers = search.pool.flatMap((one) => smallest(found.filter((test) => search.matrix.fails(one, test))) ?? []);
+  const best = varied.length
+    ? select(search, [...new Set([...killers, ...varied])], Math.ceil(length * 0.4), "cover")
+    : [];
+  const promising = new Set([...earlier, ...best]);
+  const rest = [...varied.slice(0, length / 4), ...randomOf(search).shuffled(found)];
+  const listed = [...new Set([...promising, ...rest])].slice(0, Math.max(length, promising.size));
   const allowance = (solution: PoolSolution): number => budget * (isReal(solution) ? 1 / 8 : 1.5 / search.pool.length);
   await Promise.all(search.pool.map((one) => fillRowWithin(search, one, listed.filter(isLight), allowance(one), 3)));
   return listed;

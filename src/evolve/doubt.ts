@@ -20,13 +20,24 @@ export function traitDoubt({ assessment }: Assessed, trait: string): number {
   return assessment.doubts?.[trait] ?? TRAIT_DOUBT;
 }
 
+const ranked = new WeakMap<Assessment, string[]>();
+
+/** The traits that leave any doubt, the most doubtful first. Admission asks for these many times over. */
 export function doubtfulTraits(assessed: Assessed): string[] {
-  return assessed.assessment.traits.filter((trait) => traitDoubt(assessed, trait) > 0);
+  const { assessment } = assessed;
+  const traits =
+    ranked.get(assessment) ??
+    assessment.traits
+      .filter((trait) => traitDoubt(assessed, trait) > 0)
+      .sort((a, b) => traitDoubt(assessed, b) - traitDoubt(assessed, a) || (a < b ? 1 : -1));
+  ranked.set(assessment, traits);
+  return traits;
 }
 
 export function doubtOf(assessed: Assessed): number {
   const base = assessed.validated ? 0 : BASE_DOUBT[assessed.assessment.standing];
-  return Math.max(base, ...assessed.assessment.traits.map((trait) => traitDoubt(assessed, trait)));
+  const [worst] = doubtfulTraits(assessed);
+  return worst === undefined ? base : Math.max(base, traitDoubt(assessed, worst));
 }
 
 /**

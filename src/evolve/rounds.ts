@@ -27,6 +27,11 @@ const MAX_PROPOSALS = 2000;
 const MIN_YIELD = 0.15;
 /** The search ends after this many rounds in a row that catch nothing new. */
 const PATIENCE = 2;
+/**
+ * One such round is enough where nothing is alive, or the problem has had this much work, about three seconds.
+ * While a solution that is known to be wrong survives, it may have twice as much.
+ */
+const FAIR_WORK = 75_000;
 /** The backstop: CPU time that solutions may take for one problem. */
 const MAX_CPU_MS = 120_000;
 const MAX_PARENT_SIZE = 2000;
@@ -113,8 +118,10 @@ export async function runRounds(search: Search, rounds = search.setup.settings.r
   let barren = 0;
   for (let played = 0; played < rounds && proposers.length; played++) {
     // A solution that is known to be wrong is worth hunting on, and without the mutants that is cheap.
-    const hunted = survivors(search).filter(({ origin }) => origin === "wrong");
+    const alive = survivors(search);
+    const hunted = alive.filter(({ origin }) => origin === "wrong");
     if (barren >= PATIENCE && !hunted.length) break;
+    if (barren > 0 && (!alive.length || search.log.work > (hunted.length ? 2 : 1) * FAIR_WORK)) break;
     if (search.log.cpuMs > MAX_CPU_MS) {
       raiseFlag(
         search,

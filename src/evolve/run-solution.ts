@@ -3,7 +3,7 @@ import type { Verdict } from "../domain/verdict.js";
 import { caseOf, judgeOutcomes, limitsOf } from "../grade/judge.js";
 import { withPrompt } from "../grade/prompt.js";
 import type { Case, Limits, Outcome, RunOptions, RunRequest } from "../sandbox/run.js";
-import { affordable, costOf } from "./budget.js";
+import { affordable, costOf, startCost } from "./budget.js";
 import type { Candidate, PoolSolution, Search } from "./search.js";
 
 /** Fuel ends nearly every slow run of the search. This ends the rest, such as one huge multiplication. */
@@ -71,9 +71,9 @@ export async function runSolution(
 
   const ran = outcomes.filter((outcome) => outcome.status !== "skipped");
   const [stdio, fuel] = ["input" in (cases[0] as Case), style.probe?.fuel];
-  if (fuel && (ran.length >= 8 || ran[0]?.alone)) {
-    solution.cost = ran.reduce((sum, one) => sum + costOf(one, solution.program.language, stdio, fuel), 0) / ran.length;
-  }
+  const work = fuel ? ran.reduce((sum, one) => sum + costOf(one, solution.program.language, stdio, fuel), 0) : 0;
+  if (fuel && (ran.length >= 8 || ran[0]?.alone)) solution.cost = work / ran.length;
+  search.log.work += work + startCost([solution]);
   for (const { cpuMs } of ran) search.log.cpuMs += cpuMs;
   search.log.runs += ran.length;
   return outcomes;

@@ -121,6 +121,8 @@ export interface Log {
   /** How many unlabelled solutions passed no given test, and so left the pool. */
   hopeless: number;
   runs: number;
+  /** What those runs cost, in the budget's units. */
+  work: number;
   /** The CPU time that solutions took. Only the backstop reads it. */
   cpuMs: number;
 }
@@ -136,7 +138,7 @@ export interface Search {
 }
 
 export function emptySearch(setup: Setup): Search {
-  const counts = { hopeless: 0, runs: 0, cpuMs: 0 };
+  const counts = { hopeless: 0, runs: 0, work: 0, cpuMs: 0 };
   const log = { flags: [], tried: new Set<string>(), rounds: [], proposed: new Map(), screenedOut: [], ...counts };
   return { setup, pool: [], candidates: [], matrix: new KillMatrix(), unanswered: [], log };
 }

@@ -15,7 +15,7 @@ const MAX_OTHER_SOLUTIONS = 24;
 /** Solutions whose branches, beside the references', guide the search. */
 const MAX_GUIDES = 6;
 const REFERENCE_TIMEOUTS = 8;
-const SOLUTION_TIMEOUTS = 6;
+const SOLUTION_TIMEOUTS = 3;
 /** A reference that costs this much more a run than the cheapest would shrink every round. */
 const DEAR_REFERENCE = 40;
 /** The work allowed in one round for each real solution, and for all the mutants together. */

@@ -7,7 +7,7 @@ const REAL_WEIGHT = 4;
 const REPEAT_WORTH = 0.5;
 const FEATURE_WORTH = 0.3;
 const GIVEN_WORTH = 0.4;
-/** Copies of one behaviour: each must show a feature that the others lack, unless it was given. */
+/** Given tests of one behaviour. New ones fill the suite, as faults that the pool lacks may tell them apart. */
 const MAX_PER_SIGNATURE = 4;
 /** A whole program has fewer mutants for its size, so one signature hides more behaviours. */
 const STDIO_SIGNATURE_SHARE = 0.5;
@@ -40,6 +40,7 @@ export function selectByCover(matrix: Matrix, cap: number): Column[] {
   const isOver = overShare(matrix);
   const killCounts = countBy(columns, (column) => column.kills);
   const featureCounts = countBy(columns, (column) => column.features);
+  const rarities = new Map([...featureCounts].map(([feature, count]) => [feature, count ** -0.25]));
   // A fault that few tests catch marks a corner of the input space.
   const weight = (row: number): number => (real[row] ? REAL_WEIGHT : 1) / Math.sqrt(killCounts.get(row) ?? 1);
 
@@ -90,19 +91,20 @@ export function selectByCover(matrix: Matrix, cap: number): Column[] {
       const heavy = chosen.filter((column) => column.heavy && !column.given).length;
       const worthOf = (column: Column): number => {
         const alike = copies.get(signatureOf(column)) ?? 0;
-        const fresh = column.features.filter((feature) => !shown.has(feature));
         const { printed, answer } = column;
         const inSuite = column.given || column.earlier;
-        const newAnswer = printed !== undefined && !answers.has(answer);
+        const newAnswer = answer !== undefined && !answers.has(answer);
         const limit = printed ? Math.max(MAX_PER_SIGNATURE, cap * STDIO_SIGNATURE_SHARE) : MAX_PER_SIGNATURE;
-        const copy = alike >= limit || (alike > 0 && !fresh.length && !inSuite);
-        if (copy && !newAnswer && !column.unmeasured) return 0;
+        if (column.given && alike >= limit && !(printed && newAnswer) && !column.unmeasured) return 0;
         if (column.heavy && !column.given && heavy >= MAX_HEAVY) return 0;
         const kills = column.kills.reduce((sum, row) => sum + weight(row) * REPEAT_WORTH ** (killed.get(row) ?? 0), 0);
-        const variety = fresh.reduce((sum, feature) => sum + (featureCounts.get(feature) ?? 1) ** -0.25, 0);
+        const variety = column.features.reduce(
+          (sum, feature) => sum + (rarities.get(feature) ?? 1) / (1 + (shown.get(feature) ?? 0)) ** 3,
+          Number(newAnswer) / 4,
+        );
         const balance = printed ? ANSWER_WORTH * (Number(newAnswer) / 4 + 1 / (1 + (kinds.get(printed) ?? 0))) : 0;
         const worth = kills + balance + FEATURE_WORTH * Math.sqrt(variety) + (inSuite ? GIVEN_WORTH : 0.01);
-        return (worth * (1 - column.doubt)) / (1 + alike) ** (printed ? 0.5 : 1);
+        return (worth * (1 - column.doubt)) / Math.sqrt(1 + alike);
       };
       // A suite that is still small may lean either way.
       const total = Math.max(chosen.length + 1, cap / 4);

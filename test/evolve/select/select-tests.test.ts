@@ -57,9 +57,10 @@ describe("selection", () => {
     );
   });
 
-  it("does not pad a suite with copies of one behaviour", () => {
-    const columns = Array.from({ length: 50 }, (_, size) => column([0, 1], { size }));
-    expect(select({ columns, real: allReal }, 40)).toEqual([columns[0]]);
+  it("keeps few given tests of one behaviour, but fills the suite with new ones", () => {
+    const copies = (given) => Array.from({ length: 50 }, (_, size) => column([0, 1], { size, given }));
+    expect(select({ columns: copies(true), real: allReal }, 40)).toHaveLength(4);
+    expect(select({ columns: copies(false), real: allReal }, 40)).toHaveLength(40);
   });
 
   it("puts the strongest test first and keeps one that a half-right solution passes", () => {
