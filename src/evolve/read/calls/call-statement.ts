@@ -17,6 +17,11 @@ const ABOUT_VALUES =
   /^(?:Note: )?(?:Each|Every|All(?: the)?|No two|The(?: given| input)?|Both|This) (?:\w+ )?(?:arrays?|lists?|strings?|grid|matrix|graph|elements?|integers?|numbers?|values?|rows?|intervals?|input|texts?|words?|sizes?|arguments?|parameters?)\b(?! of an? )/;
 /** Before the question, these state a fact about what is given, whatever their subject. */
 const FACT = /\b(?:there (?:is|are) (?:exactly|no)|(?:does|do)(?: not|n't) (?:have|contain)|has no|have no|no two)\b/i;
+/** Kinds of value that few values belong to. To be given one is a promise, in however few words. */
+const KIND =
+  /\b(?:perfect (?:square|cube|number)|(?:composite|fibonacci|triangular|square-free) (?:number|integer)|(?:min|max|binary)[- ]heap|(?:zigzag|wiggle|alternating|unimodal) (?:array|list|sequence)|tree,? (?:in which|where|whose) (?:every|each|all|no)\b(?! \w+ (?:has|contains|holds) an? ))/i;
+/** The same for what one parameter is of another. */
+const RELATION = "sub(?:sequence|string|array|tree)|prefix|suffix|rotation|divisor|factor";
 
 /** A name in letters alone, as formulas are read: `nums1` gives `numsOne`, and `max_len` gives `maxLen`. */
 export const lettered = (name: string): string =>
@@ -84,6 +89,7 @@ export function callStatement(text: string, entryPoint: string, signature: Param
   const made = new RegExp(
     String.raw`^(?:The )?(?:\w+ )?${name} (?:is|was) (?:generated|obtained|formed|made|built|the result)\b`,
   );
+  const related = new RegExp(String.raw`\b(?:${RELATION})(?: ${name})? of (?:the )?(?:\w+ )?${name}\b`);
   let asked = false;
   const sorted = sentences.flatMap((sentence): Sentence[] => {
     if (sentence.section !== "legend" || PROMISE.test(sentence.text)) return [sentence];
@@ -99,7 +105,8 @@ export function callStatement(text: string, entryPoint: string, signature: Param
     asked ||= TASK.test(sentence.text) || /:$/.test(sentence.text);
     if (part === undefined) return [sentence];
     const rest = sentence.text.replace(part, "");
-    return [{ text: part, section: "input" }, ...(/\w/.test(rest) ? [{ ...sentence, text: rest }] : [])];
+    const section = KIND.test(part) || related.test(part) ? "constraints" : "input";
+    return [{ text: part, section }, ...(/\w/.test(rest) ? [{ ...sentence, text: rest }] : [])];
   });
   return { lines, sentences: sorted };
 }

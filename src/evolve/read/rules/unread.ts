@@ -73,6 +73,20 @@ export function withoutAsides({ sentence, rest, binding }: Progress): string {
   return asides.reduce((text, aside) => blank(text, aside.index, aside.index + aside[0].length), rest);
 }
 
+/** A subject with one of these is worked out from the values, so what is said of it is not said of them. */
+const WORKED_OUT =
+  /\b(?:absolute|prefix|suffix|running|sums|products|differences|distances|remainders?|frequenc(?:y|ies)|(?<!at )(?:most|least)|largest|smallest|longest|shortest|(?:max|min)(?:imum)?|mode|median|xor|together|combined)\b/i;
+/** The parts of a value. Any other noun before "of nums" is something that is worked out from it. */
+const PARTS = wordSet("row rows column columns cell cells word words node point points coordinates ids names keys");
+const BY_LENGTH = /\b(?:lengths|sizes) of\b.* (?:distinct|different|unique|sorted)|\bby (?:\w+ )?(?:length|size)\b/i;
+
+/** Whether a call's sentence speaks of something other than the values that its rules are about. */
+function isAboutDerived(format: InferredFormat, subject: string, text: string): boolean {
+  const [, noun = "", owner = ""] = /(\w+) of (?:the )?(\w+)/.exec(text.slice(0, subject.length)) ?? [];
+  const foreign = isName(format, owner) && !isName(format, noun) && subject.includes(noun);
+  return WORKED_OUT.test(subject) || (foreign && !FILLER.has(noun.toLowerCase()) && !PARTS.has(noun.toLowerCase()));
+}
+
 /** The words that nothing accounts for. The subject may be any noun: to read it as all values is the safe side. */
 function strayWords(format: InferredFormat, { rest, rules, sentence, hinted }: Progress): string[] {
   const lettered = rules.some((rule) => rule.kind === "property" && /alphabet|one_of/.test(rule.property));
@@ -83,7 +97,8 @@ function strayWords(format: InferredFormat, { rest, rules, sentence, hinted }: P
       : -1;
   const subject = rest.slice(0, Math.max(0, verb));
   const counts = /\b(?:no|not|some|one|first|last|sum|difference|product|number of|distance)\b/i.test(subject);
-  const text = rest.slice(counts ? 0 : subject.length).replace(lettered ? /(["'])\S?.?\1|\b\w(?:-\w)?\b/g : /^$/, " ");
+  const derived = counts || (!format.stdin && isAboutDerived(format, subject, sentence.text));
+  const text = rest.slice(derived ? 0 : subject.length).replace(lettered ? /(["'])\S?.?\1|\b\w(?:-\w)?\b/g : /^$/, " ");
   return (text.replace(/len\(|\b0-indexed|_\{?[ijk, ]+\}?(?!\w)/g, " ").match(/[\w-]*\w/g) ?? []).filter(
     (word) =>
       !FILLER.has(word.toLowerCase()) &&
@@ -142,6 +157,7 @@ export function unreadOf(format: InferredFormat, progress: Progress, read: reado
   const stray = strayWords(format, { ...progress, rest: open });
   if (
     failed ||
+    (!format.stdin && BY_LENGTH.test(sentence.text)) ||
     (format.stdin && (INTERPLAY.test(open) || SHAPE.test(progress.rest))) ||
     RESTRICTION.test(binding ? open.replace(/\balways\b|\bsuch that\b|\bmust\b/gi, "") : open) ||
     (binding && stray.length && !(format.stdin && eachClauseRead(format, progress, open)))

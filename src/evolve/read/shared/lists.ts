@@ -8,6 +8,8 @@ import { type Evidence, levelsOf, listText, luckOf, type Shared, valueText } fro
 const THINGS = "(?:int(?:eger)?s|numbers|values|elements|items|strings|words)";
 const SAID_DISTINCT = new RegExp(String.raw`\b(?:of|given|with) (?:\w+ )?(?:unique|distinct) (?:\w+ )?${THINGS}`);
 const SAID_SORTED = /\b(?:given|in|of|two|from) (?:an? |the |two |given )*sorted (?!order)|binary search/;
+const ONE_MISSING =
+  /^(?!.*\b(?:first|smallest|k-?th) missing).*\bthe (?:only |one )?missing (?:one|number|integer|element)\b/;
 const CORNERS = [
   ["0, 0", "0,0"],
   ["-1, -1", String.raw`\w-1,\w-1`],
@@ -37,6 +39,24 @@ function repeatsOf(lists: Scalar[][]): string | undefined {
     }
   }
   return undefined;
+}
+
+/** What lists of numbers share about their totals and the steps between their items. */
+function sharedByArithmetic(one: Variable, lists: Scalar[][], x: string): Shared[] {
+  const about = [one.name];
+  const [before, after] = ["-1", "+1"].map((shift) => x.replace(/\]$/, `${shift}]`));
+  const total = lists[0]?.reduce<bigint>((sum, item) => sum + BigInt(item), 0n);
+  // To count up or down is a habit of examples, so only a list that turns is evidence of small steps.
+  const turning = lists.filter((list) => new Set(list).size < list.length && new Set(list).size > 2);
+  const bags = new Set(lists.map((list) => list.toSorted().join()));
+  return [
+    { rule: `sum(${one.name}) == ${total}`, about, doubt: [0.05, luckOf(0.03, Math.max(0, bags.size - 1))] },
+    { rule: `abs(${x} - ${before}) == 1`, about, doubt: [0.02, luckOf(0.45, turning.flat().length)] },
+    { rule: `${x} - ${before} == ${after} - ${x}`, about, doubt: [0, 1], sign: /arithmetic (?:progression|sequence)/ },
+    ...[`distinct(${one.name})`, `${x} >= 0`, `${x} >= 1`, `${x} <= len(${one.name}) + 1`].map(
+      (rule): Shared => ({ rule, about, doubt: [0, 1], sign: ONE_MISSING }),
+    ),
+  ];
 }
 
 export function sharedByList(one: Variable, evidence: Evidence): Shared[] {
@@ -103,6 +123,7 @@ export function sharedByList(one: Variable, evidence: Evidence): Shared[] {
   const ranged = /\b(?:from|range|between|numbers?) \[?[01](?:,| to| and) ?n\b/;
   return [
     ...found,
+    ...(levelsOf(one) === 1 && !evidence.model.stdin ? sharedByArithmetic(one, lists, x) : []),
     ...[0, 1].map(
       (first): Shared => ({
         rule: `permutation(${one.name}, ${first})`,

@@ -66,6 +66,15 @@ function sizes(one: Variable, x: string, [below, above]: boolean[], stdin: boole
   });
 }
 
+/** A binary or an octal number is often passed as the decimal number with the same digits. */
+function writtenInBase(x: string, about: string[]): Shared[] {
+  return Object.entries({ binary: "1", octal: "7" }).map(([base, digit]) => {
+    const digits = Array.from({ length: 12 }, (_, at) => `${x} % 10^${at + 1} <= ${digit.repeat(at + 1)}`);
+    const rule = [`0 <= ${x} < 10^${digits.length}`, ...digits].join(" and ");
+    return { rule, about, doubt: [0, 1], sign: new RegExp(String.raw`\b${base} (?:number |value )?(?:in)?to\b`) };
+  });
+}
+
 export function sharedByNumber(one: Variable, evidence: Evidence): Shared[] {
   const { model, stated, confined } = evidence;
   const [x, about] = [measureText(model, one), [one.name]];
@@ -77,7 +86,8 @@ export function sharedByNumber(one: Variable, evidence: Evidence): Shared[] {
     ...(below ? signs(one, x, evidence) : []),
     ...(below || above ? sizes(one, x, [below, above], model.stdin) : []),
   ];
-  if (one.places) return found;
+  if (one.places) return [...found, { rule: `0 <= ${x} <= 1`, about, doubt: [0, 1], sign: /probabilit|\bchances?\b/ }];
+  if (above && !model.stdin) found.push(...writtenInBase(x, about));
   for (const [name, low, high] of above ? NATURAL_RANGES : [])
     if (name.test(one.name)) found.push({ rule: `${low} <= ${x} <= ${high}`, about, doubt: 0.9 });
   const closed = isColumn(one) && above && looksClosed(one.seen.map(String), 3);

@@ -8,6 +8,9 @@ import { type Evidence, levelsOf, listText, luckOf, measureText, type Shared, va
 
 /** With more values than this, only neighbours are compared. */
 const MAX_PAIRED = 8;
+const MATRIX_PRODUCT =
+  /\b(?:multipl(?:y|ies|ication)|product)\b[\w ]*\bmatri(?:x|ces)|\bmatrix (?:multiplication|product)/;
+const CHOICE = /\b(?:choos\w+|select|pick) \w+ (?:\w+ )?(?:out of|from) \w\b|\bn[cp]r\b|binomial coefficient/;
 
 const isLength = (one: Variable): boolean => (one.hidden ? one.kind === "number" : one.kind === "text" && !one.options);
 const isWhole = (one: Variable): boolean => one.kind === "number" && !one.hidden && !one.options && !one.places;
@@ -41,6 +44,9 @@ function sharedByPair(a: Variable, b: Variable, first: boolean, { model, prose }
         /\b(?:of (?:the )?)?(?:same|equal) (?:length|size)s?\b|\b(?:both|each) of (?:length|size) \w\b/i,
       ),
     );
+  if (isLength(a) && isLength(b) && inA === 1 && !inB && about[0] !== about.at(-1))
+    pairs.push({ ...found(`${x} == ${y}`, 0, 1), sign: MATRIX_PRODUCT });
+  if (isWhole(a) && isWhole(b) && !inA && !inB) pairs.push({ ...found(`${x} <= ${y}`, 0, 1), sign: CHOICE });
   if (isWhole(a) && isLength(b) && (!inA || !inB || sameRow)) {
     if (!inA || sameRow) pairs.push(found(`${x} == ${y}`, 0.5, 0.1), found(`${x} == ${y} - 1`, 0.1, 0.2));
     const indexes = /\bind(?:ex|ices)\b|\bk-?th\b|\bn-?th\b|position/.test(prose);
@@ -88,6 +94,14 @@ function sharedByPair(a: Variable, b: Variable, first: boolean, { model, prose }
   return pairs;
 }
 
+/** Each side of a triangle is shorter than the other two together. */
+function sharedBySides(all: Variable[], { model }: Evidence): Shared[] {
+  const about = all.filter((one) => one.kind === "number" && !one.hidden && !isColumn(one)).map(({ name }) => name);
+  if (about.length !== 3 || model.stdin) return [];
+  const rule = about.map((side) => `${side} < ${about.filter((other) => other !== side).join(" + ")}`).join(" and ");
+  return [{ rule, about, doubt: [0, 1], sign: /^(?!.*\b(?:valid|whether|if)\b).*\btriangle\b/ }];
+}
+
 export function sharedByPairs(evidence: Evidence): Shared[] {
   const all = [...evidence.model.variables.values()].filter((one) => one.seen.length && !one.options);
   const near = (at: number, other: number): boolean =>
@@ -101,6 +115,7 @@ export function sharedByPairs(evidence: Evidence): Shared[] {
     ...all.flatMap((a, at) =>
       all.flatMap((b, other) => (near(at, other) ? sharedByPair(a, b, at < other, evidence) : [])),
     ),
+    ...sharedBySides(all, evidence),
     // One value of 0 or 1 says little, but several side by side say more.
     ...(binary
       ? switches.map((one) => ({ rule: `0 <= ${valueText(evidence.model, one)} <= 1`, about: [one.name], doubt: 0.8 }))
