@@ -46,6 +46,8 @@ describe("what a statement rules out", () => {
     ["nums", "- `-10^4 <= nums[i] <= 10**4`\n- 2 ≤ nums.length ≤ 99", [[[1, 2, 3]]], [[1, 10001]], [[-10000, 10000]]],
     ["nums", "- `-10^4 <= nums[i] <= 10**4`\n- 2 ≤ nums.length ≤ 99", [[[1, 2, 3]]], [[1]], [[1, 1]]],
     ["grid", "1 <= grid[i].length <= 3", [[[[1, 2]]]], [[[1, 2, 3, 4]]], [[[1, 2, 3]]]],
+    ["n", "Return the n-th tally. 1 <= n <= 60.", [[7]], [61], [60]],
+    ["n", "Count the ways to seat n guests (2 ≤ n ≤ 9).", [[7]], [1], [2]],
     ["floor", "floor is between 2 and 40.", [[7]], [41], [2]],
     ["width", "The width is less than 12.", [[7]], [12], [11]],
   ])("%s: %s", async (signature, statement, calls, illegal, legal) => {

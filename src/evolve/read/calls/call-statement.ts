@@ -90,6 +90,18 @@ export function callStatement(text: string, entryPoint: string, signature: Param
     String.raw`^(?:The )?(?:\w+ )?${name} (?:is|was) (?:generated|obtained|formed|made|built|the result)\b`,
   );
   const related = new RegExp(String.raw`\b(?:${RELATION})(?: ${name})? of (?:the )?(?:\w+ )?${name}\b`);
+  const value = String.raw`(?:${name}|len\(${name}\))`;
+  const range = new RegExp(
+    String.raw`(?<![\w^])-?\d[\d^*]* [≤<] ${value}(?:(?:,| [≤<]) ${value})* [≤<] -?\d[\d^]*(?: ?\* ?\d[\d^]*| - 1)?`,
+    "g",
+  );
+  /** A range of a parameter binds wherever it stands, unless it is a case that the function must tell apart. */
+  function withRanges(sentence: Sentence): Sentence[] {
+    const ranges = /\b(?:if|when|whether|otherwise|else|for)\b/i.test(sentence.text)
+      ? []
+      : (sentence.text.match(range) ?? []);
+    return [sentence, ...ranges.map((text): Sentence => ({ text, section: "constraints" }))];
+  }
   let asked = false;
   const sorted = sentences.flatMap((sentence): Sentence[] => {
     if (sentence.section !== "legend" || PROMISE.test(sentence.text)) return [sentence];
@@ -103,10 +115,10 @@ export function callStatement(text: string, entryPoint: string, signature: Param
         ? undefined
         : givenPart(sentence.text, names);
     asked ||= TASK.test(sentence.text) || /:$/.test(sentence.text);
-    if (part === undefined) return [sentence];
+    if (part === undefined) return withRanges(sentence);
     const rest = sentence.text.replace(part, "");
     const section = KIND.test(part) || related.test(part) ? "constraints" : "input";
-    return [{ text: part, section }, ...(/\w/.test(rest) ? [{ ...sentence, text: rest }] : [])];
+    return [{ text: part, section }, ...(/\w/.test(rest) ? withRanges({ ...sentence, text: rest }) : [])];
   });
   return { lines, sentences: sorted };
 }
