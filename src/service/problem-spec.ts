@@ -54,7 +54,11 @@ export async function showSpec(service: Service, ref: ProblemRef, draft?: Spec):
     seeds,
     { sandbox: service.sandbox },
   );
-  if (!space) throw new NearmissError("invalid_input", "no test shows an input with plain values, so no spec applies");
+  if (!space)
+    throw new NearmissError(
+      "invalid_input",
+      "no spec applies: the tests show no input with plain values, or no reference passes them",
+    );
   const context = { round: 1, count: SAMPLES_A_PROPOSER, random: createRandom("samples"), parents: seeds };
   const inputs = (await Promise.all(space.proposers.map((proposer) => proposer.propose(context)))).flat();
   const samples = inputs

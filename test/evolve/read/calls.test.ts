@@ -88,6 +88,7 @@ describe("what the given calls share", () => {
     ],
     ["a small alphabet", "s", [["0110"], ["100101"], ["1"]], ["012"], ["000"]],
     ["balanced brackets", "s", [["(a)"], ["(b(c))"], ["()d"], ["(e)(f)"]], ["(a"], ["((a))"]],
+    ["marks in fixed places", "s", [["#1a2b3c"], ["#ff00aa"], ["#09c4b1"]], ["#12"], ["#ab12cf"]],
     ["a form", "s", [["10:45"], ["3:15"], ["23:59"]], ["1045"], ["7:31"]],
     [
       "a grid",

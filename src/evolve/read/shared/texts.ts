@@ -63,6 +63,17 @@ function sharedByCharacters(one: Variable, texts: string[], { model, prose }: Ev
   return found;
 }
 
+/** Texts of one length with the same marks in the same places, such as `#1a2b3c`, as a grammar of the characters seen. */
+function patternOf(texts: string[]): string | undefined {
+  const frames = new Set(texts.map((text) => text.replace(/[A-Za-z\d]/g, "\0")));
+  const [frame = ""] = frames;
+  if (texts.length < 2 || frames.size > 1 || frame.length > 40 || !/^(?=.*\0)(?=.*[^\0 ])[^']*$/.test(frame))
+    return undefined;
+  const filling = texts.join("").replace(/[^A-Za-z\d]/g, "");
+  const free = `[${showCharacters(filling + (/\d/.test(filling) ? "0123456789" : ""))}]`;
+  return [...frame].map((mark) => (mark === "\0" ? free : `'${mark}'`)).join(" ");
+}
+
 function sharedByForm(one: Variable, texts: string[], { prose }: Evidence): Shared[] {
   const about = [one.name];
   const found: Shared[] = [];
@@ -82,6 +93,13 @@ function sharedByForm(one: Variable, texts: string[], { prose }: Evidence): Shar
       rule: `form(${one.name}, ${quoted(skeleton)})`,
       about,
       doubt: [skeleton.includes("9") ? 0.5 : 0.1, luckOf(0.55, texts.length)],
+    });
+  const pattern = patternOf(texts);
+  if (pattern)
+    found.push({
+      rule: `grammar(${one.name}, ${quoted(`T = ${pattern}`)})`,
+      about,
+      doubt: [0.5, luckOf(0.4, texts.length)],
     });
   const words = texts.flatMap(wordsOf);
   const vocabulary = [...new Set(words)];
