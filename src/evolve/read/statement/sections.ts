@@ -17,6 +17,8 @@ export interface Statement {
 const MAX_STATEMENT = 40_000;
 const MAX_SENTENCE = 700;
 
+const BRACKETED_RANGE = /\(-?\d[^()]*[≤<][^()]*[≤<][^()]*\)/g;
+
 const HEADINGS: [Section, RegExp][] = [
   ["examples", /^(?:(?:for )?(?:sample|example)s?(?: (?:input|output|test)s?)?|notes?|explanations?)(?: ?#?\d+)?$/],
   [
@@ -83,6 +85,9 @@ export function readStatement(statement: string, stdin = true): Statement {
     for (const one of start < 0 ? [] : sentences.slice(start)) {
       if (one.section === "legend" && !/^(?:print|output)\b/i.test(one.text)) one.section = "input";
     }
+    // Where nothing tells the format, the ranges in the task are all that is said of the input.
+    const ranges = start < 0 && !lines.constraints.length ? (lines.legend.join(" ").match(BRACKETED_RANGE) ?? []) : [];
+    sentences.push(...ranges.map((range): Sentence => ({ text: range, section: "input" })));
   }
   return { lines, sentences };
 }
