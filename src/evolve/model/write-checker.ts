@@ -60,9 +60,11 @@ async function outputsOn(search: Search, inputs: Input[], label: Solution["label
 /** The tests' own answers and the references', and what other solutions say to the same inputs. */
 async function gatherAnswers(search: Search): Promise<{ right: Answer[]; others: Answer[] }> {
   const own = search.setup.problem.tests.flatMap(ownAnswer).slice(0, MAX_INPUTS);
-  // Where a sentence is unread, a checker that refuses an answer may have met an illegal input.
-  const isRead = search.setup.space?.unread.length === 0;
-  const generated = isRead ? freshInputs(search, await builtSample(search), await generatedSample(search)) : [];
+  // On an input that may be illegal, a checker can be right to refuse the reference's answer.
+  const { space } = search.setup;
+  const isRead = space?.unread.length === 0;
+  const sample = isRead ? freshInputs(search, await builtSample(search), await generatedSample(search)) : [];
+  const generated = sample.filter((input) => space?.assess(input).traits.length === 0);
   const inputs = [
     ...(own.length ? own.map(({ test }) => test) : legalInputs(search).slice(0, MAX_INPUTS)),
     ...generated,
