@@ -1,4 +1,4 @@
-import { createRandom } from "../dist/evolve/random.js";
+import { createRandom } from "../dist/domain/random.js";
 import { chunks, printTable, timeEach } from "./figures.mjs";
 import { withProduct } from "./product.mjs";
 import { treeMegabytes, withCpuTime } from "./usage.mjs";

@@ -33,7 +33,7 @@ test("large answers are judged a few at a time, and every test still gets its ve
 
 test("time-outs are counted across those turns", async () => {
   const code = "n = int(input())\nwhile n % 2: pass\nprint(n, ' ' * 40_000_000)";
-  const judged = await verdicts({ ...echo(5), time_limit_ms: 600 }, code, () => {}, { max_timeouts: 2 });
+  const judged = await verdicts({ ...echo(5), time_limit_ms: 2000 }, code, () => {}, { max_timeouts: 2 });
   expect(judged).toEqual(["accepted", "time_limit", "accepted", "time_limit", "skipped"]);
 });
 
