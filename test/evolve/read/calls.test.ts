@@ -48,6 +48,7 @@ describe("what a statement rules out", () => {
     ["grid", "1 <= grid[i].length <= 3", [[[[1, 2]]]], [[[1, 2, 3, 4]]], [[[1, 2, 3]]]],
     ["n", "Return the n-th tally. 1 <= n <= 60.", [[7]], [61], [60]],
     ["n", "Count the ways to seat n guests (2 ≤ n ≤ 9).", [[7]], [1], [2]],
+    ["xs", "Find the middle of a sorted list.", [[[1, 4, 6]], [[2, 3]], [[5, 9, 7]]], [[4, 1]], [[1, 1]]],
     ["floor", "floor is between 2 and 40.", [[7]], [41], [2]],
     ["width", "The width is less than 12.", [[7]], [12], [11]],
   ])("%s: %s", async (signature, statement, calls, illegal, legal) => {
@@ -89,6 +90,7 @@ describe("what the given calls share", () => {
     ["a small alphabet", "s", [["0110"], ["100101"], ["1"]], ["012"], ["000"]],
     ["balanced brackets", "s", [["(a)"], ["(b(c))"], ["()d"], ["(e)(f)"]], ["(a"], ["((a))"]],
     ["marks in fixed places", "s", [["#1a2b3c"], ["#ff00aa"], ["#09c4b1"]], ["#12"], ["#ab12cf"]],
+    ["one character", "mark", [["a"], ["7"]], ["ab"], ["b"]],
     ["a form", "s", [["10:45"], ["3:15"], ["23:59"]], ["1045"], ["7:31"]],
     [
       "a grid",

@@ -13,6 +13,9 @@ const TASK =
 /** Words of a rule of the game, a definition or a question, which say nothing of what is given. */
 const NOT_GIVEN =
   /\b(?:if|when|whether|you|we|your|return\w*|should|must|need|can|may|operations?|called|considered|defined|said|examples?|answer|result\w*|output|function|then|after|until)\b/i;
+/** A question may say in passing that what it is given is sorted. */
+const ORDERED =
+  /(?<=\b(?:in|from|of|merges?) )(?:an?|the given|two|three) (?:given )?sorted (?:array|list|tuple|input)s?\b/g;
 const ABOUT_VALUES =
   /^(?:Note: )?(?:Each|Every|All(?: the)?|No two|The(?: given| input)?|Both|This) (?:\w+ )?(?:arrays?|lists?|strings?|grid|matrix|graph|elements?|integers?|numbers?|values?|rows?|intervals?|input|texts?|words?|sizes?|arguments?|parameters?)\b(?! of an? )/;
 /** Before the question, these state a fact about what is given, whatever their subject. */
@@ -100,7 +103,8 @@ export function callStatement(text: string, entryPoint: string, signature: Param
     const ranges = /\b(?:if|when|whether|otherwise|else|for)\b/i.test(sentence.text)
       ? []
       : (sentence.text.match(range) ?? []);
-    return [sentence, ...ranges.map((text): Sentence => ({ text, section: "constraints" }))];
+    const described = (sentence.text.match(ORDERED) ?? []).map((text): Sentence => ({ text, section: "input" }));
+    return [sentence, ...described, ...ranges.map((text): Sentence => ({ text, section: "constraints" }))];
   }
   let asked = false;
   const sorted = sentences.flatMap((sentence): Sentence[] => {

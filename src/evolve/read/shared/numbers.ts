@@ -13,9 +13,6 @@ const AMOUNT =
 /** Things that are not zero either. */
 const MEASURE =
   /\b(?:sides?|radius|diameter|area|volume|perimeter|triangle|rectangle|cylinder|cone|sphere|gcd|lcm|divisors?|factors?|n-?th)\b/;
-/** What an empty list does not have. */
-const NEEDS_AN_ITEM =
-  /\b(?:max|min)(?:imum)?\b|\b(?:largest|smallest|longest|shortest|highest|lowest|average|mean|median|most (?:common|frequent)|(?:first|last) (?:element|item))/;
 /** Quantities that have a range by their nature, known by a parameter's name. */
 const NATURAL_RANGES: [RegExp, number, number][] = [
   [/month/i, 1, 12],
@@ -29,7 +26,7 @@ function signs(one: Variable, x: string, { model, prose, code }: Evidence): Shar
   const amount = AMOUNT.test(prose) || POSITIVE.test(prose);
   let [negative, zero] = item
     ? [amount ? 0.42 : 0.2, MEASURE.test(prose) ? 0.5 : 0.2]
-    : [amount || /^[nkm]$/.test(one.name) ? 0.75 : 0.5, 0.35];
+    : [amount || /^[nkm]$/.test(one.name) ? 0.75 : 0.5, 0.45];
   if (MEASURE.test(prose) && !item) zero = 0.72;
   // A reference that singles out zero was written with it in mind.
   else if (!item && new RegExp(String.raw`\b${one.name} ?(?:===?|<=) ?0\b`).test(code)) zero = 0.3;
@@ -127,8 +124,7 @@ export function sharedByLength(one: Variable, { model, stated, prose }: Evidence
   const inner = levelsOf(one) > 0;
   const found: Shared[] = [];
   if (!isBounded(high)) {
-    const doubt =
-      /\bempty\b/.test(prose) && !/non-? ?empty/.test(prose) ? 0.15 : NEEDS_AN_ITEM.test(prose) || inner ? 0.45 : 0.33;
+    const doubt = /\bempty\b/.test(prose) && !/non-? ?empty/.test(prose) ? 0.15 : 0.45;
     const atLeast = (count: number, word: string): RegExp =>
       new RegExp(
         `(?:(?:of )?(?:length|size) )?at least (?:${count}|${word})\\b(?: (?:elements|items|numbers|integers|characters)|(?! \\w))`,
@@ -149,7 +145,9 @@ export function sharedByLength(one: Variable, { model, stated, prose }: Evidence
       { rule: `${length} <= ${2n * longest + 8n}`, about, doubt: model.stdin ? 0.6 : 0.15, size: true },
       { rule: `${length} <= ${4n * longest + 100n}`, about, doubt: 0.8, size: true },
     );
-    const prior = model.stdin ? 0.4 : longest <= 3n && one.hidden ? 0.25 : 0.06;
+    // A text that is always one character is a character.
+    const isCharacter = longest === 1n && !one.hidden && !inner;
+    const prior = isCharacter ? 0.8 : model.stdin ? 0.4 : longest <= 3n && one.hidden ? 0.25 : 0.06;
     if (shortest === longest && longest > 0n)
       found.push({ rule: `${length} == ${longest}`, about, doubt: [prior, luckOf(0.55, examples - 1)] });
   }
