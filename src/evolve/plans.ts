@@ -2,6 +2,7 @@
 import type { Random } from "../domain/random.js";
 import type { Input } from "../domain/test.js";
 import { type Plan, planOf } from "../spec/build/plan.js";
+import { boundedBy } from "../spec/check.js";
 import { brokenClaims, type CompiledClaim, type Model } from "../spec/compile-spec.js";
 import { namesOf } from "../spec/model.js";
 import type { Assessment } from "./input-space.js";
@@ -24,6 +25,11 @@ export interface Plans {
   learn(assessment: Assessment, refused: boolean): void;
 }
 
+/** It bounds how large a value or a length is. */
+export function limitsSize({ rules }: CompiledClaim): boolean {
+  return rules.some((rule) => boundedBy(rule) && rule.kind === "holds" && rule.any[0]?.left.kind === "variable");
+}
+
 export function plansOf(model: Model, validated: boolean): Plans {
   const made = new Map<string, Plan>();
   const refusals = new Map<string, number>();
@@ -37,7 +43,10 @@ export function plansOf(model: Model, validated: boolean): Plans {
     return made.get(key) as Plan;
   }
 
-  const upTo = (most: number) => (): Plan => without(({ doubt }) => doubt <= most);
+  // Many styles draw near the top of a range, and huge values mostly make solutions time out. So few plans allow them.
+  const sizes = new Set(model.claims.filter(limitsSize));
+  const upTo = (most: number) => (): Plan =>
+    without((claim) => claim.doubt <= (sizes.has(claim) ? Math.min(most, SLIGHT) : most));
   const names = new Map(
     model.claims.map((claim) => [claim, claim.rules.flatMap((rule) => namesOf(model, rule)).join()]),
   );

@@ -4,15 +4,14 @@ import type { Input } from "../domain/test.js";
 import { costlyShapes } from "../spec/build/largest-inputs.js";
 import { shrinkInput } from "../spec/build/shrink-input.js";
 import type { Constants } from "../spec/build/styles.js";
-import { boundedBy } from "../spec/check.js";
-import { brokenClaims, type CompiledClaim, type Model } from "../spec/compile-spec.js";
+import { brokenClaims, type Model } from "../spec/compile-spec.js";
 import { describeSpec } from "../spec/describe-spec.js";
 import { featuresOf } from "../spec/features.js";
 import type { Values } from "../spec/model.js";
 import { isBounded, statedRanges } from "../spec/ranges.js";
 import { scalarsIn } from "../spec/values.js";
 import type { Assessment, InputSpace } from "./input-space.js";
-import { plansOf } from "./plans.js";
+import { limitsSize, plansOf } from "./plans.js";
 import { proposersOf } from "./proposers.js";
 
 const OTHER_TYPE = "a value has another type";
@@ -20,11 +19,6 @@ const REASONS = {
   stated: "it keeps every stated constraint",
   familiar: "it keeps the stated constraints, and all else that the given tests share",
 };
-
-/** A bound that the given tests alone set on how large a value is. */
-function limitsSize({ rules }: CompiledClaim): boolean {
-  return rules.some((rule) => boundedBy(rule) && rule.kind === "holds" && rule.any[0]?.left.kind === "variable");
-}
 
 /** Only a stated limit of at least this asks for an efficient solution. */
 const LEAST_LARGE = 50n;

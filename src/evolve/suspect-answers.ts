@@ -1,10 +1,11 @@
+import { NearmissError } from "../domain/errors.js";
 import { isPython } from "../domain/languages/index.js";
 import type { Problem } from "../domain/problem.js";
 import type { Test } from "../domain/test.js";
 import { contains, int, type Kind, toNumber, type View, view } from "../domain/value.js";
 import { answerType } from "./answers.js";
 import { runSolution } from "./run-solution.js";
-import { type Candidate, raiseFlag, type Search } from "./search.js";
+import { type Candidate, type PoolSolution, raiseFlag, type Search } from "./search.js";
 
 // A lone reference is not the truth. These are the signs that point at it.
 
@@ -42,6 +43,17 @@ function examplesOf(problem: Problem): string[] {
   return [...new Set(found.map(([, asked, answer]) => `assert ${asked} == (${answer}\n)`))].slice(0, MAX_EXAMPLES);
 }
 
+/** What follows an example's arrow may be prose and no value, and then the example says nothing. */
+async function failsExample(search: Search, reference: PoolSolution, example: { script: string }): Promise<boolean> {
+  try {
+    const [outcome] = await runSolution(search, reference, [example], { maxTimeouts: 1 });
+    return outcome?.status === "failed";
+  } catch (error) {
+    if (error instanceof NearmissError && error.code === "invalid_input") return false;
+    throw error;
+  }
+}
+
 /** The code by which the references reach the network or the clock, if all of them do. */
 function outsideUse({ setup }: Search): string | undefined {
   const uses = setup.references.map(({ program }) => OUTSIDE_WORLD.exec(program.code)?.[0].trim());
@@ -59,8 +71,8 @@ export async function doubtReference(search: Search): Promise<string | undefined
   if (!reference || references.length > 1 || voting || !comparable || !isPython(reference.program.language))
     return undefined;
   const examples = examplesOf(problem).map((script) => ({ script }));
-  const outcomes = await runSolution(search, reference, examples, { maxTimeouts: 1 });
-  const broken = examples.find((_, at) => outcomes[at]?.status === "failed");
+  const failures = await Promise.all(examples.map((example) => failsExample(search, reference, example)));
+  const broken = examples.find((_, at) => failures[at]);
   if (!broken) return undefined;
   const why = `the only reference fails the statement's example \`${broken.script.replace(/^assert |\n/g, "")}\``;
   raiseFlag(search, "reference_suspect", `${why}, so a new test needs other solutions to agree`);

@@ -194,3 +194,9 @@ describe("a lone reference", () => {
     expect([added, flags.includes("disputed")]).toEqual([[], true]);
   });
 });
+
+it("an example whose result is told in prose does not stop evolve", async () => {
+  const statement = "Count the gaps.\nf(4) -> 4 - 1 = 3";
+  const problem = { statement, tests: [{ args: [4], expected: 3 }], solutions: [right("def f(n):\n    return n - 1")] };
+  expect(await offer(problem, [[7]])).toEqual({ added: [[7]], flags: [] });
+});
